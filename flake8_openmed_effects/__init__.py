@@ -1,0 +1,3 @@
+"""Find every way that code can write, and hold it against a reviewed manifest."""
+
+__version__ = "0.1.0"

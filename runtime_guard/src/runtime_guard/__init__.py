@@ -1,0 +1,3 @@
+"""Runtime controls for clinical agents."""
+
+from .screening import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""FHIR input screening."""
