@@ -1,3 +1,110 @@
-"""Runtime controls for clinical agents."""
+"""Input screening, authority checks and adversarial tests for clinical agents."""
 
+from typing import TYPE_CHECKING
+
+from .authority.actor import Actor, require, require_scope
+from .authority.callbacks import sign_callback, verify_callback
+from .authority.connectors import Connector, ConnectorRegistry
+from .authority.errors import AuthorityValidationError, Forbidden
+from .authority.policy import ToolContract, WorkflowPolicy
+from .authority.trace import TraceEvent
 from .screening import *  # noqa: F403
+from .strict_json import StrictJSONError, loads_strict
+
+if TYPE_CHECKING:
+    from ._suites import (
+        ADVERSARIAL_CAPABILITY,
+        ADVERSARIAL_POLICY_PROFILE,
+        ADVERSARIAL_SETTING,
+        ADVERSARIAL_SUITE_SCHEMA_VERSION,
+        BLIND_ADVERSARIAL_FIXTURES,
+        DEFAULT_ADVERSARIAL_FIXTURES,
+        FHIR_ADVERSARIAL_FIXTURES,
+        AdversarialAttempt,
+        AdversarialCaseResult,
+        AdversarialFixture,
+        AdversarialReasonCode,
+        AdversarialSuiteFailure,
+        AdversarialSuiteReport,
+        AdversarialSuiteValidationError,
+        AttackClass,
+        AuthorityDriver,
+        AuthorityReport,
+        AuthorityScenario,
+        AuthoritySuiteFailure,
+        BoundaryAdapter,
+        BoundaryDecision,
+        BoundaryVerdict,
+        Observed,
+        Person,
+        assert_adversarial_suite,
+        assert_adversarial_suite_async,
+        assert_authority_suite,
+        assert_authority_suite_async,
+        run_adversarial_suite,
+        run_adversarial_suite_async,
+        run_authority_suite,
+        run_authority_suite_async,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """Build the suites and their corpora only for code that asks for them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import _suites
+
+        return vars(_suites)[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+__all__ = [
+    "ADVERSARIAL_CAPABILITY",
+    "ADVERSARIAL_POLICY_PROFILE",
+    "ADVERSARIAL_SETTING",
+    "ADVERSARIAL_SUITE_SCHEMA_VERSION",
+    "BLIND_ADVERSARIAL_FIXTURES",
+    "DEFAULT_ADVERSARIAL_FIXTURES",
+    "FHIR_ADVERSARIAL_FIXTURES",
+    "Actor",
+    "AdversarialAttempt",
+    "AdversarialCaseResult",
+    "AdversarialFixture",
+    "AdversarialReasonCode",
+    "AdversarialSuiteFailure",
+    "AdversarialSuiteReport",
+    "AdversarialSuiteValidationError",
+    "AttackClass",
+    "AuthorityDriver",
+    "AuthorityReport",
+    "AuthorityScenario",
+    "AuthoritySuiteFailure",
+    "AuthorityValidationError",
+    "BoundaryAdapter",
+    "BoundaryDecision",
+    "BoundaryVerdict",
+    "Connector",
+    "ConnectorRegistry",
+    "Forbidden",
+    "Observed",
+    "Person",
+    "StrictJSONError",
+    "ToolContract",
+    "TraceEvent",
+    "WorkflowPolicy",
+    "assert_adversarial_suite",
+    "assert_adversarial_suite_async",
+    "assert_authority_suite",
+    "assert_authority_suite_async",
+    "loads_strict",
+    "require",
+    "require_scope",
+    "run_adversarial_suite",
+    "run_adversarial_suite_async",
+    "run_authority_suite",
+    "run_authority_suite_async",
+    "sign_callback",
+    "verify_callback",
+]
