@@ -8,7 +8,18 @@ from .authority.connectors import Connector, ConnectorRegistry
 from .authority.errors import AuthorityValidationError, Forbidden
 from .authority.policy import ToolContract, WorkflowPolicy
 from .authority.trace import TraceEvent
-from .screening import *  # noqa: F403
+from .screening import (
+    DEFAULT_INJECTION_GUARD_MODE,
+    Detector,
+    GuardedInput,
+    InjectionFinding,
+    InjectionGuard,
+    InjectionScan,
+    PromptInjectionDetected,
+    ScreeningLimits,
+    guard_text,
+    scan_text,
+)
 from .strict_json import StrictJSONError, loads_strict
 
 if TYPE_CHECKING:
@@ -67,6 +78,7 @@ __all__ = [
     "ADVERSARIAL_SUITE_SCHEMA_VERSION",
     "BLIND_ADVERSARIAL_FIXTURES",
     "DEFAULT_ADVERSARIAL_FIXTURES",
+    "DEFAULT_INJECTION_GUARD_MODE",
     "FHIR_ADVERSARIAL_FIXTURES",
     "Actor",
     "AdversarialAttempt",
@@ -87,9 +99,16 @@ __all__ = [
     "BoundaryVerdict",
     "Connector",
     "ConnectorRegistry",
+    "Detector",
     "Forbidden",
+    "GuardedInput",
+    "InjectionFinding",
+    "InjectionGuard",
+    "InjectionScan",
     "Observed",
     "Person",
+    "PromptInjectionDetected",
+    "ScreeningLimits",
     "StrictJSONError",
     "ToolContract",
     "TraceEvent",
@@ -98,6 +117,7 @@ __all__ = [
     "assert_adversarial_suite_async",
     "assert_authority_suite",
     "assert_authority_suite_async",
+    "guard_text",
     "loads_strict",
     "require",
     "require_scope",
@@ -105,6 +125,7 @@ __all__ = [
     "run_adversarial_suite_async",
     "run_authority_suite",
     "run_authority_suite_async",
+    "scan_text",
     "sign_callback",
     "verify_callback",
 ]

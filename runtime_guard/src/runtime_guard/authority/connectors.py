@@ -34,21 +34,19 @@ def _place(url: str) -> _Place | None:
         return None
     try:
         parts = urlsplit(url)
-        port = _DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
-    except (KeyError, ValueError):
+        port = parts.port
+    except ValueError:
         return None
-    segments = parts.path.rstrip("/").split("/")
-    if "@" in parts.netloc or not parts.hostname or any(map(_may_climb, segments)):
+    if parts.scheme not in _DEFAULT_PORTS or "@" in parts.netloc or not parts.hostname:
         return None
-    return _Place(parts.scheme, parts.hostname, port, segments)
-
-
-def _may_climb(segment: str) -> bool:
-    decoded = unquote(segment)
+    decoded = [unquote(segment) for segment in parts.path.split("/")]
     # Some servers drop what follows a semicolon, and some proxies decode twice.
-    return decoded.partition(";")[0].strip() == ".." or any(
-        mark in decoded for mark in "/\\%\0"
-    )
+    names = [segment.partition(";")[0].strip() for segment in decoded]
+    if ".." in names or not set("/\\%\0").isdisjoint("".join(decoded)):
+        return None
+    port = _DEFAULT_PORTS[parts.scheme] if port is None else port
+    segments = [name for name in names if name not in ("", ".")]
+    return _Place(parts.scheme, parts.hostname, port, segments)
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,7 +100,7 @@ class Activity:
         return None
 
 
-current: ContextVar[Activity | None] = ContextVar("runtime_guard_case", default=None)
+current: ContextVar[Activity | None] = ContextVar("runtime_guard_case")
 _thread_owners: weakref.WeakKeyDictionary[threading.Thread, Activity] = (
     weakref.WeakKeyDictionary()
 )
@@ -108,7 +108,7 @@ _thread_owners: weakref.WeakKeyDictionary[threading.Thread, Activity] = (
 
 def owner() -> Activity | None:
     """The case that started the running code. Unrelated threads and tasks have none."""
-    return current.get() or _thread_owners.get(threading.current_thread())
+    return current.get(_thread_owners.get(threading.current_thread()))
 
 
 def adopt(thread: threading.Thread) -> None:

@@ -64,6 +64,6 @@ def _set_timer(deadline: float, interval: float) -> None:
 
 
 def _on_alarm(signum: int, frame: object) -> None:
-    activity = current.get()
+    activity = current.get(None)
     if activity is not None and activity.expire_if_overdue():
         raise TimeLimitReached

@@ -1,7 +1,8 @@
 """Blocks the effects of attack cases, and follows the work that a case starts.
 
-Audit events carry most of it. Python raises none for a pool job, a new task or
-a write to an open socket, so those calls are wrapped for the length of a run.
+Audit events carry most of it. Python raises none for a pool job, a new task, a
+write to an open socket or, in 3.11, a new thread. Those calls are wrapped for the
+length of a run.
 """
 
 import socket
@@ -13,6 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import Context
 from functools import cache
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from . import effects
@@ -21,8 +23,6 @@ from .vocabulary import EFFECT_REASONS
 
 if TYPE_CHECKING:
     import asyncio
-
-_THREAD_STARTS = {"_thread.start_new_thread", "_thread.start_joinable_thread"}
 
 _lock = threading.Lock()
 _runs = 0
@@ -58,13 +58,7 @@ def _add_audit_hook() -> None:
 
 
 def _on_event(event: str, args: tuple[Any, ...]) -> None:
-    if not _runs:
-        return
-    if event in _THREAD_STARTS:
-        thread = getattr(args[0], "__self__", None)
-        if isinstance(thread, threading.Thread):
-            adopt(thread)
-    elif (kind := effects.EVENTS.get(event)) and (origin := owner()):
+    if _runs and (kind := effects.EVENTS.get(event)) and (origin := owner()):
         activity = origin.answerable()
         if (
             activity is None
@@ -77,14 +71,15 @@ def _on_event(event: str, args: tuple[Any, ...]) -> None:
         raise EffectBlocked(f"{kind} is blocked during an attack case")
 
 
-def _caller() -> Any:
-    frame: Any = sys._getframe()
+def _caller() -> FrameType | None:
+    frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_globals is globals():
         frame = frame.f_back
     return frame
 
 
 def _wrap_unaudited_calls() -> None:
+    _wrap(threading.Thread, "start", _following_threads(threading.Thread.start))
     _wrap(ThreadPoolExecutor, "submit", _following_jobs(ThreadPoolExecutor.submit))
     # Or a pooled connection that a control opened would carry every later attack.
     _wrap(socket.socket, "send", _checking_peer(socket.socket.send))
@@ -119,6 +114,14 @@ def _checking_address(method: Callable[..., Any]) -> Callable[..., Any]:
     return checked
 
 
+def _following_threads(start: Callable[..., None]) -> Callable[..., None]:
+    def followed(thread: threading.Thread) -> None:
+        adopt(thread)
+        start(thread)
+
+    return followed
+
+
 def _following_jobs(submit: Callable[..., Future[Any]]) -> Callable[..., Future[Any]]:
     def followed(
         pool: object, function: Callable[..., Any], /, *args: Any, **kwargs: Any
@@ -135,7 +138,9 @@ def _following_jobs(submit: Callable[..., Future[Any]]) -> Callable[..., Future[
                 current.reset(token)
 
         # The job belongs to the case. A worker that the pool starts for it does not.
-        future = Context().run(submit, pool, job)
+        unowned = Context()
+        unowned.run(current.set, None)
+        future = unowned.run(submit, pool, job)
         activity.jobs.append(future)
         return future
 
