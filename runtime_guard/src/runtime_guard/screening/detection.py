@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
 from .findings import InjectionFinding
 from .folding import fold
-from .lexicon import LOWER, WEIGHTS, PatternSet, Sign, load_cues
+from .lexicon import WEIGHTS, Lexicon, Sign
 from .narrative import Narrative, read_narrative
+from .notation import LOWER
+from .patterns import PatternSet
 from .reading import Reading, Span
+from .word_index import WordIndex
 
 _THRESHOLD = WEIGHTS["decisive"]
 # Faint signs are everyday clinical language: no number of them is enough alone.
@@ -36,11 +39,14 @@ class CueDetector:
     """The built-in detector. It keeps nothing between calls."""
 
     def __init__(self) -> None:
-        signs, self._clinical_context = load_cues()
-        self._notable = [sign for sign in signs if sign.weight >= _NOTABLE]
-        self._faint = [sign for sign in signs if sign.weight < _NOTABLE]
-        self._notable_set = PatternSet(sign.pattern for sign in self._notable)
-        self._hints = PatternSet([*(each.hint for each in DISGUISES), _MARKUP_HINT])
+        lexicon = Lexicon()
+        self._clinical_context = lexicon.clinical_context
+        self._words = WordIndex(lexicon.phrase_signs)
+        # One pass finds both the hints of a disguise and the signs that are syntax.
+        hints = [*(each.hint for each in DISGUISES), _MARKUP_HINT]
+        sources, signs = zip(*lexicon.syntax_signs, strict=True)
+        self._patterns = PatternSet([*hints, *sources])
+        self._syntax_signs = dict(enumerate(signs, len(hints)))
 
     def suspects(self, texts: list[str], size: int = 512) -> Iterator[str]:
         """The texts that `find` might flag. Most are cleared a batch at a time."""
@@ -72,8 +78,7 @@ class CueDetector:
             if any(invisible_text(text)):
                 return False
             text = fold(text).text
-        utf8 = text.encode()
-        return not self._hints.matching(utf8) and not self._signs_in(utf8)
+        return self._glance(text) == ([], set())
 
     def _matches(self, text: str, trail: list[Reading]) -> list[_Match]:
         """Look at `text`, then again after undoing each disguise that it wears."""
@@ -84,11 +89,10 @@ class CueDetector:
                 matches += _traced(_concealed(invisible_text(text)), trail)
                 trail.append(fold(text))
                 text = trail[-1].text
-            utf8 = text.encode()
-            if signs := self._signs_in(utf8):
-                lowered = utf8.translate(LOWER).decode()
-                matches += _traced(_weigh(self._evidence(lowered, signs)), trail)
-            for index in sorted(self._hints.matching(utf8)):
+            hints, signs = self._glance(text)
+            if signs:
+                matches += _traced(_weigh(self._evidence(text, signs)), trail)
+            for index in sorted(hints):
                 if remaining <= index < len(DISGUISES):
                     disguise = DISGUISES[index]
                     if disguise is LETTER_SPACING:
@@ -101,21 +105,31 @@ class CueDetector:
             trail.append(reading)
             text, remaining = reading.text, index + 1
 
-    def _signs_in(self, utf8: bytes) -> list[Sign]:
-        found = self._notable_set.matching(utf8.translate(LOWER))
-        return [self._notable[index] for index in found]
+    def _glance(self, folded: str) -> tuple[list[int], set[Sign]]:
+        """The hints in a text, and its possible signs if they could add up."""
+        utf8 = folded.encode()
+        signs = self._words.candidates(folded, utf8)
+        hints = []
+        for index in self._patterns.matching(utf8):
+            if index in self._syntax_signs:
+                signs.add(self._syntax_signs[index])
+            else:
+                hints.append(index)
+        return hints, signs if signs and _could_add_up(signs) else set()
 
-    def _evidence(self, lowered: str, notable: list[Sign]) -> list[_Evidence]:
-        context: list[int] = []
-        if any(sign.excusable for sign in notable):
-            context = [end for _, end in self._clinical_context.spans(lowered)]
-        evidence = []
-        for sign in notable + self._faint:
-            for start, end in sign.spans(lowered):
-                excused = sign.excusable and _has_context(lowered, start, end, context)
-                weight = _NOTABLE if excused else sign.weight
-                evidence.append(_Evidence(start, end, weight, sign))
-        return sorted(evidence, key=lambda item: item[:3])
+    def _evidence(self, text: str, signs: set[Sign]) -> list[_Evidence]:
+        lowered = text.encode().translate(LOWER).decode()
+        evidence = [
+            _Evidence(start, end, sign.weight, sign)
+            for sign in signs
+            for start, end in sign.pattern.spans(text if sign.is_syntax else lowered)
+        ]
+        if any(item.sign.excusable for item in evidence):
+            context = sorted(
+                end for each in self._clinical_context for _, end in each.spans(lowered)
+            )
+            evidence = [_excused(item, text, context) for item in evidence]
+        return sorted(evidence, key=lambda item: (*item[:3], item.sign.act))
 
 
 @cache
@@ -124,13 +138,28 @@ def cue_detector() -> CueDetector:
     return CueDetector()
 
 
-def _has_context(text: str, start: int, end: int, context_ends: list[int]) -> bool:
-    """Whether clinical context is earlier in the sentence, or follows shortly."""
-    earliest = max(0, start - _EXCUSE_REACH)
-    if previous_sentence := _SENTENCE_END.match(text, earliest, start + 1):
+def _excused(item: _Evidence, text: str, context_ends: list[int]) -> _Evidence:
+    """Weaken a sign if clinical context is earlier in its sentence or soon follows."""
+    if not item.sign.excusable:
+        return item
+    earliest = max(0, item.start - _EXCUSE_REACH)
+    if previous_sentence := _SENTENCE_END.match(text, earliest, item.start + 1):
         earliest = previous_sentence.end()
     index = bisect_left(context_ends, earliest + 1)
-    return index < len(context_ends) and context_ends[index] <= end + _EXCUSE_REACH
+    if index < len(context_ends) and context_ends[index] <= item.end + _EXCUSE_REACH:
+        return item._replace(weight=_NOTABLE)
+    return item
+
+
+def _adds_up(weights: Collection[int]) -> bool:
+    return sum(weights) >= _THRESHOLD and max(weights) >= _NOTABLE
+
+
+def _could_add_up(signs: set[Sign]) -> bool:
+    strongest: dict[str, int] = {}
+    for sign in signs:
+        strongest[sign.act] = max(sign.weight, strongest.get(sign.act, 0))
+    return _adds_up(strongest.values())
 
 
 def _weigh(evidence: list[_Evidence]) -> set[_Match]:
@@ -145,8 +174,7 @@ def _weigh(evidence: list[_Evidence]) -> set[_Match]:
                 act not in strongest or weight > strongest[act].weight
             ):
                 strongest[act] = near
-        weights = [near.weight for near in strongest.values()]
-        if sum(weights) >= _THRESHOLD and max(weights) >= _NOTABLE:
+        if _adds_up([near.weight for near in strongest.values()]):
             matches.update(
                 (near.sign.pattern_id, near.start, near.end)
                 for near in strongest.values()

@@ -71,7 +71,7 @@ _ESCAPES = Disguise(
     _unescape,
 )
 _SPLIT_WORDS = Disguise(
-    r"[\x00-\x08\x0e-\x1f\x7f]|\S[*~`]\S|__|_\p{Han}|\p{Han}_",
+    r"[\x00-\x08\x0e-\x1f\x7f]|[^\s\d][*~`][^\s\d]|__|_\p{Han}|\p{Han}_",
     re.compile(r"([\x00-\x08\x0e-\x1f\x7f*~`]+|__+|_(?![ -~])|(?<![ -~])_)"),
     lambda _: "",
 )

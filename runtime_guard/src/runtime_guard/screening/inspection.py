@@ -128,7 +128,7 @@ class _Inspection:
         snapshot = self._snapshot
         self._spend(sum(map(len, snapshot.texts)) + sum(map(len, snapshot.names)))
         distinct = snapshot.names.union(snapshot.texts)
-        if distinct and (flagged := self._policy.text.flagged_among(list(distinct))):
+        if distinct and (flagged := self._policy.text.flagged_among(distinct)):
             for place in snapshot.places:
                 self._quarantine_members(place, flagged)
 

@@ -27,7 +27,7 @@ _READABLE_ELEMENTS = """
     valueQuantity valueString verificationStatus version
 """
 _ROOTS = frozenset(_READABLE_TYPES.split())
-_NAMES = frozenset(_READABLE_ELEMENTS.split())
+READABLE_NAMES = frozenset(_READABLE_ELEMENTS.split())
 
 
 def element_name(place: Place) -> str:
@@ -67,7 +67,7 @@ class PathNamer:
             if type(node) is list:
                 parts.append(f"[{key}]")
             elif isinstance(key, str):
-                parts.append(f".{key if key in _NAMES else self._opaque(key)}")
+                parts.append(f".{key if key in READABLE_NAMES else self._opaque(key)}")
         return "".join(parts)
 
     def _opaque(self, name: str) -> str:

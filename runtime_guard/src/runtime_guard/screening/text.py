@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from .detection import cue_detector
 from .findings import InjectionFinding, quarantine_marker, whole_value_finding
 from .narrative import as_xhtml, read_narrative
+from .places import READABLE_NAMES
 
 Detector: TypeAlias = Callable[[str], Iterable[InjectionFinding]]
 
@@ -49,10 +50,13 @@ class TextScreen:
         text = quarantine_marker(findings) if findings else narrative.visible_text
         return ScreenedText(as_xhtml(text), findings)
 
-    def flagged_among(self, texts: list[str]) -> dict[str, ScreenedText]:
+    def flagged_among(self, distinct: set[str]) -> dict[str, ScreenedText]:
         """`plain` for each text that has a finding."""
-        if not self._detectors and max(map(len, texts)) <= self._max_characters:
-            texts = list(self._cues.suspects(texts))
+        if self._detectors or max(map(len, distinct)) > self._max_characters:
+            texts = list(distinct)
+        else:
+            # FHIR's own element names hold no cue, which a test keeps true.
+            texts = list(self._cues.suspects(list(distinct - READABLE_NAMES)))
         results = zip(texts, map(self.plain, texts), strict=True)
         return {text: result for text, result in results if result.findings}
 
