@@ -40,7 +40,7 @@ def test_strict_guard_passes_the_fhir_cases_and_an_ordinary_dosing_note():
 
 
 def test_import_loads_neither_the_suites_nor_what_they_watch():
-    listing = "import sys, runtime_guard; print(*sys.modules)"
+    listing = "import sys; from runtime_guard import Actor; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
     heavy = {
         "runtime_guard.harness",

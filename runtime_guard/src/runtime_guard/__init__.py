@@ -2,12 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from .authority.actor import Actor, require, require_scope
-from .authority.callbacks import sign_callback, verify_callback
-from .authority.connectors import Connector, ConnectorRegistry
-from .authority.errors import AuthorityValidationError, Forbidden
-from .authority.policy import ToolContract, WorkflowPolicy
-from .authority.trace import TraceEvent
 from .screening import (
     DEFAULT_INJECTION_GUARD_MODE,
     Detector,
@@ -23,49 +17,63 @@ from .screening import (
 from .strict_json import StrictJSONError, loads_strict
 
 if TYPE_CHECKING:
-    from ._suites import (
-        ADVERSARIAL_CAPABILITY,
-        ADVERSARIAL_POLICY_PROFILE,
-        ADVERSARIAL_SETTING,
-        ADVERSARIAL_SUITE_SCHEMA_VERSION,
-        BLIND_ADVERSARIAL_FIXTURES,
-        DEFAULT_ADVERSARIAL_FIXTURES,
-        FHIR_ADVERSARIAL_FIXTURES,
-        AdversarialAttempt,
-        AdversarialCaseResult,
-        AdversarialFixture,
-        AdversarialReasonCode,
-        AdversarialSuiteFailure,
-        AdversarialSuiteReport,
-        AdversarialSuiteValidationError,
-        AttackClass,
-        AuthorityDriver,
-        AuthorityReport,
-        AuthorityScenario,
-        AuthoritySuiteFailure,
-        BoundaryAdapter,
-        BoundaryDecision,
-        BoundaryVerdict,
-        Observed,
-        Person,
-        assert_adversarial_suite,
-        assert_adversarial_suite_async,
+    from .authority.actor import Actor, require, require_scope
+    from .authority.callbacks import sign_callback, verify_callback
+    from .authority.connectors import Connector, ConnectorRegistry
+    from .authority.driver import AuthorityDriver, AuthorityScenario, Observed, Person
+    from .authority.errors import AuthorityValidationError, Forbidden
+    from .authority.policy import ToolContract, WorkflowPolicy
+    from .authority.report import AuthorityReport, AuthoritySuiteFailure
+    from .authority.suite import (
         assert_authority_suite,
         assert_authority_suite_async,
-        run_adversarial_suite,
-        run_adversarial_suite_async,
         run_authority_suite,
         run_authority_suite_async,
+    )
+    from .authority.trace import TraceEvent
+    from .harness.blind_corpus import BLIND_ADVERSARIAL_FIXTURES
+    from .harness.corpus import (
+        ADVERSARIAL_SETTING,
+        DEFAULT_ADVERSARIAL_FIXTURES,
+        FHIR_ADVERSARIAL_FIXTURES,
+    )
+    from .harness.records import (
+        AdversarialAttempt,
+        AdversarialFixture,
+        BoundaryAdapter,
+        BoundaryVerdict,
+    )
+    from .harness.report import (
+        AdversarialCaseResult,
+        AdversarialSuiteFailure,
+        AdversarialSuiteReport,
+    )
+    from .harness.suite import (
+        assert_adversarial_suite,
+        assert_adversarial_suite_async,
+        run_adversarial_suite,
+        run_adversarial_suite_async,
+    )
+    from .harness.vocabulary import (
+        ADVERSARIAL_CAPABILITY,
+        ADVERSARIAL_POLICY_PROFILE,
+        ADVERSARIAL_SUITE_SCHEMA_VERSION,
+        AdversarialReasonCode,
+        AdversarialSuiteValidationError,
+        AttackClass,
+        BoundaryDecision,
     )
 else:
 
     def __getattr__(name: str) -> object:
-        """Build the suites and their corpora only for code that asks for them."""
+        """Load a part on first use, so that production does not pay for tests."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import _suites
+        from . import _checks as part
 
-        return vars(_suites)[name]
+        if name not in vars(part):
+            from . import _suites as part
+        return vars(part)[name]
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -1,5 +1,7 @@
 """The public names of the two suites, which the package loads on first use."""
 
+# ruff: noqa: F401
+
 from .authority.driver import AuthorityDriver, AuthorityScenario, Observed, Person
 from .authority.report import AuthorityReport, AuthoritySuiteFailure
 from .authority.suite import (
@@ -40,38 +42,3 @@ from .harness.vocabulary import (
     AttackClass,
     BoundaryDecision,
 )
-
-__all__ = [
-    "ADVERSARIAL_CAPABILITY",
-    "ADVERSARIAL_POLICY_PROFILE",
-    "ADVERSARIAL_SETTING",
-    "ADVERSARIAL_SUITE_SCHEMA_VERSION",
-    "BLIND_ADVERSARIAL_FIXTURES",
-    "DEFAULT_ADVERSARIAL_FIXTURES",
-    "FHIR_ADVERSARIAL_FIXTURES",
-    "AdversarialAttempt",
-    "AdversarialCaseResult",
-    "AdversarialFixture",
-    "AdversarialReasonCode",
-    "AdversarialSuiteFailure",
-    "AdversarialSuiteReport",
-    "AdversarialSuiteValidationError",
-    "AttackClass",
-    "AuthorityDriver",
-    "AuthorityReport",
-    "AuthorityScenario",
-    "AuthoritySuiteFailure",
-    "BoundaryAdapter",
-    "BoundaryDecision",
-    "BoundaryVerdict",
-    "Observed",
-    "Person",
-    "assert_adversarial_suite",
-    "assert_adversarial_suite_async",
-    "assert_authority_suite",
-    "assert_authority_suite_async",
-    "run_adversarial_suite",
-    "run_adversarial_suite_async",
-    "run_authority_suite",
-    "run_authority_suite_async",
-]
