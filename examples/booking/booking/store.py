@@ -45,17 +45,23 @@ class Store:
     def __init__(self, path: Path) -> None:
         self._uri = path.resolve().as_uri()
         path.touch(mode=0o600)
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.executescript(SCHEMA)
 
     @contextmanager
-    def _open(self, mode: str) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(f"{self._uri}?mode={mode}", uri=True)) as db, db:
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(f"{self._uri}?mode=ro", uri=True)) as db:
             db.row_factory = sqlite3.Row
             yield db
 
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._uri, uri=True)) as db:
+            yield db
+            db.commit()
+
     def session(self, digest: str, now: float) -> Row | None:
-        with self._open("ro") as db:
+        with self._reading() as db:
             return _first(
                 db.execute(
                     "SELECT staff.*, token.scopes, token.purpose FROM token JOIN staff"
@@ -66,17 +72,17 @@ class Store:
             )
 
     def patient(self, tenant: str, patient_id: str) -> Row | None:
-        with self._open("ro") as db:
+        with self._reading() as db:
             query = "SELECT * FROM patient WHERE tenant_id = ? AND id = ?"
             return _first(db.execute(query, (tenant, patient_id)))
 
     def patients(self, tenant: str) -> list[Row]:
-        with self._open("ro") as db:
+        with self._reading() as db:
             rows = db.execute("SELECT * FROM patient WHERE tenant_id = ?", (tenant,))
             return [dict(row) for row in rows]
 
     def free_slots(self, tenant: str) -> list[Row]:
-        with self._open("ro") as db:
+        with self._reading() as db:
             rows = db.execute(
                 "SELECT * FROM slot WHERE tenant_id = ? AND id NOT IN"
                 " (SELECT slot_id FROM appointment WHERE tenant_id = ?)"
@@ -86,17 +92,17 @@ class Store:
             return [dict(row) for row in rows]
 
     def proposal(self, tenant: str, proposal_id: str) -> Row | None:
-        with self._open("ro") as db:
+        with self._reading() as db:
             query = "SELECT * FROM proposal WHERE tenant_id = ? AND id = ?"
             return _first(db.execute(query, (tenant, proposal_id)))
 
     def appointment(self, tenant: str, appointment_id: str) -> Row | None:
-        with self._open("ro") as db:
+        with self._reading() as db:
             query = "SELECT * FROM appointment WHERE tenant_id = ? AND id = ?"
             return _first(db.execute(query, (tenant, appointment_id)))
 
     def add_proposal(self, proposal: Row) -> None:
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.execute(
                 "INSERT INTO proposal VALUES (:tenant_id, :id, :owner, :patient_id,"
                 " :slot_id, :recipient, :expires_at)",
@@ -105,7 +111,7 @@ class Store:
 
     def book(self, proposal: Row) -> None:
         """Does nothing if the proposal or its slot is booked. The keys settle races."""
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.execute(
                 "INSERT INTO appointment (tenant_id, id, patient_id, slot_id,"
                 " recipient) VALUES (:tenant_id, :id, :patient_id, :slot_id,"
@@ -114,7 +120,7 @@ class Store:
             )
 
     def mark_delivered(self, tenant: str, appointment_id: str) -> bool:
-        with self._open("rw") as db:
+        with self._writing() as db:
             changed = db.execute(
                 "UPDATE appointment SET notice = 'delivered'"
                 " WHERE tenant_id = ? AND id = ?",
@@ -127,14 +133,14 @@ class Store:
     def set_staff(
         self, tenant: str, staff_id: str, organisation: str, permissions: list[str]
     ) -> None:
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.execute(
                 "INSERT OR REPLACE INTO staff VALUES (?, ?, ?, ?)",
                 (tenant, staff_id, organisation, " ".join(permissions)),
             )
 
     def add_token(self, token: Row) -> None:
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.execute(
                 "INSERT INTO token VALUES (:digest, :tenant_id, :staff_id, :scopes,"
                 " :purpose, :expires_at)",
@@ -144,7 +150,7 @@ class Store:
     def add_patient(
         self, tenant: str, patient_id: str, organisation: str, contact: str
     ) -> None:
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.execute(
                 "INSERT INTO patient (tenant_id, id, organisation, contact)"
                 " VALUES (?, ?, ?, ?)",
@@ -152,7 +158,7 @@ class Store:
             )
 
     def add_slot(self, slot: Row) -> None:
-        with self._open("rw") as db:
+        with self._writing() as db:
             db.execute(
                 "INSERT INTO slot VALUES (:tenant_id, :id, :organisation, :starts_at,"
                 " :practitioner, :staff_note)",
