@@ -1,0 +1,188 @@
+"""What libraries do, as data. Supporting another library is an edit to `data/`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from .model import ANY_RECEIVER, CatalogFile, Writer
+from .patterns import Patterns, expand, last_name, root_name
+
+DATA = Path(__file__).with_name("data")
+
+# The roles of the calls that start the adapter rules in a module.
+SEED_ROLES = ("fhir_read", "guard", "tool", "tool_wrapper", "actor", "verdict", "suite")
+
+
+class Policy(Struct, frozen=True):
+    """What a project adds to the catalog. Facts depend on nothing else of it."""
+
+    writers: tuple[str, ...] = ()
+    legacy_modules: tuple[str, ...] = ()
+    legacy_names: tuple[str, ...] = ()
+    tenant_column: str = ""
+    tenant_tables: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    sinks: tuple[str, ...] = ()
+    sanitisers: tuple[str, ...] = ()
+
+
+class Catalog:
+    def __init__(self, files: Iterable[CatalogFile], policy: Policy) -> None:
+        files = list(files)
+        self.policy = policy
+        self.kinds = {k: text for file in files for k, text in file.kinds.items()}
+        self.words = {
+            name: frozenset(words)
+            for name, words in _merged(file.words for file in files).items()
+        }
+        added = {
+            "fhir_read": list(map(_as_glob, policy.sources)),
+            "model": list(map(_as_glob, policy.sinks)),
+            "sanitiser": list(map(_as_glob, policy.sanitisers)),
+        }
+        self._globs = _merged([*(file.paths for file in files), added])
+        self._roles: dict[str, Patterns[bool]] = {}
+        self.wrappers = self.words["wrappers"] | set(map(last_name, policy.writers))
+        self.legacy_modules = (
+            *sorted(self.words["legacy_modules"]),
+            *policy.legacy_modules,
+        )
+        self.legacy_names = self.words["legacy_names"] | set(policy.legacy_names)
+        self.writers = [
+            Writer("".join(group.receiver.split()), name, kind, group.proof)
+            for file in files
+            for group in file.writers
+            for kind, names in group.calls.items()
+            for name in names
+        ]
+        self.untyped = {w.name: w for w in self.writers if w.receiver == ANY_RECEIVER}
+        self.untyped |= {
+            name: Writer(ANY_RECEIVER, name, "wrapper.call") for name in self.wrappers
+        }
+        self.named: dict[str, list[Writer]] = {}
+        for writer in (*self.writers, *map(self.untyped.__getitem__, self.wrappers)):
+            self.named.setdefault(writer.name, []).append(writer)
+        self._typed = Patterns(
+            (f"{w.receiver}.{w.name}", w)
+            for w in self.writers
+            if w.receiver != ANY_RECEIVER
+        )
+        self.invokers = Patterns((i.path, i) for f in files for i in f.invokers)
+        self.outbound = Patterns((o.path, o) for f in files for o in f.outbound)
+
+    def role(self, name: str) -> Patterns[bool]:
+        if name not in self._roles:
+            self._roles[name] = Patterns((glob, True) for glob in self._globs[name])
+        return self._roles[name]
+
+    def has(self, role: str, paths: Iterable[str]) -> bool:
+        return self.role(role).first(paths) is not None
+
+    def writer(self, path: str) -> Writer | None:
+        """What calling `path` does; a known receiver outranks a bare name."""
+        name = last_name(path)
+        if name not in self.named:
+            return None
+        if name in self.wrappers:
+            return self.untyped[name]
+        typed = self._typed.match(path)
+        if typed is None and not self.role("harmless").match(path):
+            return self.untyped.get(name)
+        return typed
+
+    def legacy_module(self, name: str) -> str | None:
+        """The legacy module that `name` is, or lies in."""
+        for legacy in self.legacy_modules:
+            if name.startswith(legacy) and name[len(legacy) :][:1] in ("", "."):
+                return legacy
+        return None
+
+    @cached_property
+    def seeds(self) -> Patterns[str]:
+        return Patterns((g, role) for role in SEED_ROLES for g in self._globs[role])
+
+    @cached_property
+    def libraries(self) -> frozenset[str]:
+        """The top-level modules that have writers."""
+        roots = (root_name(head) for head in self._receivers)
+        return frozenset(root for root in roots if root.isidentifier())
+
+    def is_tracked(self, path: str) -> bool:
+        """Whether a catalogued call can start from the value at this path."""
+        objects, modules = self._tracked
+        return path.startswith(objects) or (
+            "(" not in path and (path in modules or path.rpartition(".")[0] in modules)
+        )
+
+    @cached_property
+    def _receivers(self) -> set[str]:
+        globs = {w.receiver for w in self.writers} | set(self._globs["tracked"])
+        return {
+            head
+            for glob in globs
+            for head in expand(glob.partition("**")[0] + "**" * ("**" in glob))
+        }
+
+    @cached_property
+    def _tracked(self) -> tuple[tuple[str, ...], frozenset[str]]:
+        """Prefixes of the objects that matter, and the modules that lead to any."""
+        seeds = {
+            receiver for rows in self.seeds.by_name.values() for receiver, _ in rows
+        }
+        objects, modules = set(), set(self.legacy_modules)
+        for head in self._receivers.union(*map(expand, seeds)):
+            start = re.split(r"[*(]", head)[0]
+            if start and start != head:
+                objects.add(start)
+            modules.add(start.rstrip("."))
+        for name in list(modules):
+            while name := name.rpartition(".")[0]:
+                modules.add(name)
+        return tuple(sorted(objects)), frozenset(modules - {"", "builtins"})
+
+    @cached_property
+    def telling_words(self) -> frozenset[str]:
+        """A function with none of these, and no tracked value, has no effect."""
+        loose = [(w.receiver, w.name) for w in self.writers] + [
+            (receiver, name)
+            for name, rows in self.seeds.by_name.items()
+            for receiver, _ in rows
+        ]
+        words = {*self.wrappers, *self.legacy_names, *self.words["telling"]}
+        for receiver, name in loose:
+            if receiver == "builtins" or receiver == ANY_RECEIVER:
+                words.add(name)
+            elif receiver.startswith("**."):
+                words.update(root_name(h[3:]).strip("*") for h in expand(receiver))
+        return frozenset(words | self.words["adapter_requests"])
+
+
+def _as_glob(name: str) -> str:
+    """A configured `pkg.Class.method` also means the method of an instance."""
+    owner, dot, member = name.rpartition(".")
+    return f"{owner}{{,()}}.{member}" if dot else f"**.{name}"
+
+
+def _merged(tables: Iterable[Mapping[str, list[str]]]) -> dict[str, list[str]]:
+    merged: dict[str, list[str]] = {}
+    for table in tables:
+        for name, rows in table.items():
+            merged.setdefault(name, []).extend(rows)
+    return merged
+
+
+@cache
+def _files() -> list[CatalogFile]:
+    return [
+        msgspec.yaml.decode(path.read_bytes(), type=CatalogFile)
+        for path in sorted(DATA.glob("*.yaml"))
+    ]
+
+
+@cache
+def load(policy: Policy) -> Catalog:
+    return Catalog(_files(), policy)

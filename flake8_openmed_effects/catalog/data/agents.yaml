@@ -1,0 +1,136 @@
+# Where patient data comes from, what screens it, and where it must not go.
+paths:
+  fhir_read:
+    - fhirpy.**.{fetch,fetch_all,fetch_raw,first,get,to_resource,execute}
+    - fhirpy.**.{resources,search,limit,sort,include,revinclude,elements,has}
+    - fhirclient.**.{read,read_from,perform,perform_iter,perform_resources,
+      perform_resources_iter,request_json}
+    - "**.resources()**.{fetch,fetch_all,fetch_raw,first,get}"
+    - "**.reference().to_resource"
+    - "**.{get_resource,perform_resources,perform_resources_iter}"
+    - openmed.interop.{fhir_server,openmrs}.*Client().{get_bundle,iter_bundle_pages,iter_resources,
+      iter_fhir_resources,iter_rest_resources}
+  # Of those, the ones that give a lazy search, whose items are resources.
+  fhir_search: ["fhirpy.**.{resources,search,limit,sort,include,revinclude,elements,has}"]
+  http_client: ["{httpx,requests,aiohttp,urllib3,urllib.request}.**"]
+  guard:
+    - "{runtime_guard,openmed.agent.security}**.InjectionGuard{(),.from_env()}.
+      {guard_fhir_input,guard_input,guard_arguments}"
+    - "**.guard_fhir_input"
+  # Calls that give screened text, with no wrapper round it.
+  sanitiser: ["{runtime_guard,openmed.agent.security}**.guard_text"]
+  model:
+    - openai**.{responses,completions,messages,runs}.{create,parse,stream,create_and_run}
+    - openai.{ChatCompletion,Completion}.{create,acreate}
+    - anthropic**.{messages,completions}.{create,stream,parse,tool_runner}
+    - "**.{chat.completions,responses}.{create,parse,stream}"
+    - litellm**.{completion,acompletion,text_completion,atext_completion,responses,
+      aresponses,batch_completion}
+    - "{langchain*,langgraph}.**.{invoke,ainvoke,stream,astream,astream_events,batch,abatch,
+      predict,apredict,generate,agenerate,run,arun}"
+    - pydantic_ai**.Agent().{run,run_sync,run_stream,run_stream_sync,run_stream_events,iter}
+    - agents**.Runner.{run,run_sync,run_streamed}
+    - agents**.Agent
+    - google.genai**.{generate_content,generate_content_stream,send_message}
+    - mcp.**.session.create_message
+    - fastmcp**.Context().sample
+  # Trusted only when the receiver has no known type.
+  model_by_name:
+    - "**.{*llm,*model,*agent,*chain,chat}.{invoke,ainvoke,run_sync,run_stream,astream}"
+    - "**.{*llm,*agent}.run"
+    - "**.{*client,*anthropic,*claude,*llm}.messages.{create,stream}"
+  # Decorators, or calls, that hand a function to a model.
+  tool:
+    - "**.{tool,tool_plain,call_tool,function_tool,add_tool}"
+    - "{mcp,fastmcp}.**().{resource,prompt,read_resource,get_prompt}"
+    - pydantic_ai**.Agent().{system_prompt,instructions}
+  tool_wrapper:
+    - "{langchain*,pydantic_ai,fastmcp,mcp,google.adk}.**{Tool,StructuredTool}.from_function"
+    - "{langchain_core,langchain,pydantic_ai,google.adk}**.{Tool,StructuredTool,FunctionTool}"
+    - "{pydantic_ai,google.adk}**.{Agent,LlmAgent}"
+    - "{mcp,fastmcp}**.{FastMCP,MCPServer}"
+  # Parameters that the framework fills, not the model or the caller.
+  trusted_parameter:
+    - "**.{RunContext,RunContextWrapper,Context,ToolContext,ToolRuntime,RunnableConfig,
+      BackgroundTasks,Response}()"
+    - "**.{Depends,Security,InjectedState,InjectedToolArg,InjectedStore,Resolve}{,()}"
+  request: ["**.{Request,HttpRequest,WSGIRequest,ASGIRequest}()", "{flask,quart}.request"]
+  log:
+    - builtins.print
+    - "{pprint,rich}.{pprint,pp,print}"
+    - "{click,typer}.{echo,secho}"
+    - sys.{stdout,stderr}.write
+    - warnings.warn
+    - "{logging,structlog,loguru}**.{debug,info,warning,warn,error,exception,critical,fatal,
+      log,msg,trace,success,bind}"
+    - "**.{log,_log,*logger,LOG,*LOGGER,*_log,get_logger(),getLogger()}.{debug,info,warning,
+      warn,error,exception,critical,log}"
+  actor: ["runtime_guard**.Actor"]
+  verdict:
+    - "{runtime_guard,openmed.agent.security}**.BoundaryVerdict.{allow,deny}"
+    - "{runtime_guard,openmed.agent.security}**.BoundaryVerdict"
+  suite:
+    - "{runtime_guard,openmed.agent.security}**.{assert_adversarial_suite,
+      run_adversarial_suite,assert_adversarial_suite_async,run_adversarial_suite_async}"
+  # Calls whose result says nothing of what their arguments hold.
+  opaque_result:
+    - builtins.{len,bool,int,float,isinstance,hasattr,type,id,hash,any,all,callable,range,
+      round,abs,sum,open}
+    - "{hashlib,hmac,math,time,uuid,logging}.**"
+    - "**.{startswith,endswith,count,index,find,isdigit,hexdigest,finding_dicts,
+      raise_for_status,keys,get_resource_type}"
+  # Calls whose result is their arguments, in another form.
+  same_content:
+    - builtins.*
+    - builtins.str().*
+    - "{json,orjson,yaml,copy,base64,urllib.parse,itertools,dataclasses,typing,posixpath,
+      os.path,textwrap,re,yarl,asyncio}.**"
+    - "{httpx.URL,urllib.request.Request,pydantic.TypeAdapter()}**"
+    - "**.{format,join,replace,model_validate,model_validate_json,parse_obj,from_dict}"
+  # Calls that vet a destination, so that their result is not the caller's choice.
+  vets_host: ["runtime_guard**"]
+
+outbound:
+  - {path: "{httpx,requests,aiohttp,urllib3}**.{request,stream,Request,build_request}",
+     at: [1, url]}
+  - {path: "{httpx,requests,aiohttp}{,.api,**Client(),**Session(),.session()}.{get,head,
+      options,post,put,patch,delete,ws_connect}", at: [0, url]}
+  - {path: "{httpx,aiohttp}.{Client,AsyncClient}", at: [base_url]}
+  - {path: aiohttp.ClientSession, at: [0, base_url]}
+  - {path: "urllib.request.{urlopen,urlretrieve,Request}", at: [0, url]}
+  - {path: "http.client.{HTTPConnection,HTTPSConnection}", at: [0, host]}
+  - {path: "smtplib.{SMTP,SMTP_SSL}", at: [0, host]}
+  - {path: "{socket,asyncio}.{create_connection,open_connection}", at: [0, address, host]}
+  - {path: "socket.socket().connect", at: [0]}
+  - {path: "tornado.httpclient**.{fetch,HTTPRequest}", at: [0, request, url]}
+  - {path: "websockets**.connect", at: [0, uri]}
+  - {path: "fhirpy.{SyncFHIRClient,AsyncFHIRClient}", at: [0, url]}
+  - {path: "**.{*session,*client,*http}.{post,put,patch}", at: [0, url]}
+
+words:
+  # Parts of a response, a screened input or a resource that hold no patient text.
+  harmless_parts:
+    [status_code, status, ok, is_success, is_error, reason, reason_phrase, elapsed,
+     headers, http_version, flagged, is_flagged, findings, resourceType, resource_type,
+     total, id, versionId, lastUpdated]
+  # What a caller controls in a request.
+  request_parts:
+    [json, get_json, body, form, data, get_data, text, read, stream, post, POST, GET, args,
+     values, query, query_params, path_params, files]
+  request_bodies: [json, get_json, body, data, get_data, text, read]
+  # Words in a route or its handler's name that mark a FHIR Subscription.
+  subscription_words: [subscription, rest-hook, resthook, rest_hook]
+  fhir_types:
+    [Account, AdverseEvent, AllergyIntolerance, Appointment, AppointmentResponse,
+     AuditEvent, Basic, Binary, BodyStructure, Bundle, CarePlan, CareTeam, Claim,
+     ClaimResponse, ClinicalImpression, Communication, CommunicationRequest, Composition,
+     Condition, Consent, Coverage, DetectedIssue, Device, DeviceRequest,
+     DeviceUseStatement, DiagnosticReport, DocumentReference, Encounter, Endpoint,
+     EpisodeOfCare, ExplanationOfBenefit, FamilyMemberHistory, Flag, Goal, Group,
+     HealthcareService, ImagingStudy, Immunization, ImmunizationRecommendation, List,
+     Location, MeasureReport, Media, Medication, MedicationAdministration,
+     MedicationDispense, MedicationRequest, MedicationStatement, NutritionOrder,
+     Observation, Organization, Patient, Person, Practitioner, PractitionerRole,
+     Procedure, Provenance, Questionnaire, QuestionnaireResponse, RelatedPerson,
+     ResearchStudy, ResearchSubject, RiskAssessment, Schedule, ServiceRequest, Slot,
+     Specimen, Subscription, Task, VisionPrescription]

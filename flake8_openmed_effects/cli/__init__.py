@@ -1,0 +1,1 @@
+"""The `openmed-effects` command. Each subcommand is imported only when it runs."""

@@ -1,0 +1,61 @@
+"""The commands that only report: `check`, `scan`, `explain` and OpenMed's two forms."""
+
+import sys
+from argparse import Namespace
+
+from ..output import data, text
+from ..project.manifest import Manifest
+from ..rules.codes import RULES
+from ..rules.finding import status_of
+from ..rules.gate import Gate
+from .common import UsageError, open_project, page_for
+
+
+def check(arguments: Namespace) -> int:
+    with open_project(arguments) as project:
+        findings = Gate(project).findings()
+    if arguments.format == "json":
+        sys.stdout.write(data.findings_json(findings))
+    else:
+        manifest = project.manifest
+        is_unpinned = isinstance(manifest, Manifest) and manifest.version == 1
+        text.show_findings(page_for(project), findings, is_unpinned)
+    return int(bool(findings))
+
+
+def scan(arguments: Namespace) -> int:
+    """Candidates are no findings; what kept the scan from being whole is."""
+    with open_project(arguments) as project:
+        problems = [
+            finding for finding in Gate(project).setup if finding.code != "OME002"
+        ]
+        candidates = {} if project.config.problem else project.inventory().candidates
+    if arguments.format == "json":
+        sys.stdout.write(data.candidates_json(candidates))
+    else:
+        text.show_candidates(page_for(project), candidates)
+    if problems:
+        text.show_findings(page_for(project, sys.stderr), sorted(problems))
+    return int(bool(problems))
+
+
+def explain(arguments: Namespace) -> int:
+    code = arguments.code.upper()
+    if code not in RULES:
+        raise UsageError(f"No such code. The codes are {', '.join(RULES)}.")
+    text.show_rule(text.Page(sys.stdout), code)
+    return 0
+
+
+def openmed_form(arguments: Namespace) -> int:
+    """Prints fixed codes and names only, never a path."""
+    with open_project(arguments) as project:
+        findings = Gate(project).findings()
+    if findings or arguments.check:
+        print(status_of(findings))
+    else:
+        assert isinstance(project.manifest, Manifest)
+        sys.stdout.write(data.classified_json(project.manifest))
+    if findings and arguments.check:
+        print("Run `openmed-effects check` to see where.", file=sys.stderr)
+    return int(bool(findings))

@@ -1,0 +1,1 @@
+"""One file in, plain cacheable records out. Knows no manifest and no other file."""

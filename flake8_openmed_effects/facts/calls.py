@@ -1,0 +1,104 @@
+"""The calls that code makes, those that it leaves to an invoker included."""
+
+import ast
+from collections.abc import Iterator
+
+from ..catalog.model import Invoker
+from .arguments import given
+from .module import Module
+from .nodes import MAY_BE_CALLABLE, Call, Item, Node, Spread, Unknown
+from .records import Role
+from .scopes import Scope
+
+_PARTIALS = ("functools.partial", "functools.partialmethod")
+
+
+def calls_in(module: Module, scope: Scope) -> Iterator[Call]:
+    for call in scope.calls:
+        yield call
+        while (inner := invoked_by(module, call)) is not None:
+            yield inner
+            call = inner
+
+
+def invoked_by(module: Module, call: Call) -> Call | None:
+    """`f(x)`, when `call` is `to_thread(f, x)` or the like."""
+    if not call.args and not call.keywords:
+        return None
+    invoker = module.catalog.invokers.first(module.typer.paths(call.func))
+    func = given(call, invoker.at) if invoker else None
+    if invoker is None or func is None or isinstance(func, Unknown):
+        return None
+    inner = Call(
+        func, *_passed_through(call, invoker, func), _spelling(call, func), call.scope
+    )
+    inner.invoker, inner.after = call, call.after
+    return inner
+
+
+def handed_on(module: Module, scope: Scope) -> Iterator[tuple[Node, ast.expr, Role]]:
+    """The values, perhaps callable, that code passes, returns or stores."""
+    for value, at, assigned in scope.escapes:
+        yield value, at, "kept" if assigned else "passed"
+    catalog = module.catalog
+    for call in scope.calls:
+        arguments = [
+            a for a in written_arguments(call) if isinstance(a[1], MAY_BE_CALLABLE)
+        ]
+        if not arguments or catalog.has("reads_data", module.typer.paths(call.func)):
+            continue
+        inner = invoked_by(module, call)
+        for slot, value, at in arguments:
+            if inner is None or value is not inner.func:
+                is_first = slot == 0 and len(call.args) + len(call.keywords) > 1
+                is_callback = is_first or slot in catalog.words["callback_keywords"]
+                yield value, at, "callback" if is_callback else "passed"
+
+
+def with_bound_arguments(module: Module, call: Call) -> Call:
+    """The call with the arguments that a `partial` has put before its own."""
+    options = module.folder.resolve(call.func)
+    made = options[0][0]
+    if len(options) == 1 and isinstance(made, Call) and made.args:
+        if module.typer.is_a(made.func, *_PARTIALS):
+            args, keywords = made.args[1:] + call.args, call.keywords + made.keywords
+            return Call(made.args[0], args, keywords, call.at, call.scope)
+    return call
+
+
+def written_arguments(call: Call) -> list[tuple[int | str | None, Node, ast.expr]]:
+    """Each argument's position or keyword, value and place."""
+    if not isinstance(call.at, ast.Call) or call.invoker is not None:
+        return []
+    return [
+        *(
+            (n, *pair)
+            for n, pair in enumerate(zip(call.args, call.at.args, strict=False))
+        ),
+        *(
+            (name, value, keyword.value)
+            for (name, value), keyword in zip(
+                call.keywords, call.at.keywords, strict=False
+            )
+        ),
+    ]
+
+
+def _spelling(call: Call, func: Node) -> ast.expr:
+    places = [at for _, value, at in written_arguments(call) if value is func]
+    return places[0] if places else call.at
+
+
+def _passed_through(
+    call: Call, invoker: Invoker, func: Node
+) -> tuple[list[Node], list[tuple[str | None, Node]]]:
+    rest = call.args[call.args.index(func) + 1 :] if func in call.args else call.args
+    keywords = [(name, value) for name, value in call.keywords if value is not func]
+    if invoker.passes == "all":
+        return rest, keywords
+    if invoker.passes == "some":
+        return [*rest, Spread(Unknown())], keywords
+    if invoker.passes == "items":
+        return [Item(each, None, call.at) for each in rest], []
+    args, options = given(call, ("args",)), given(call, ("kwargs",))
+    return [Spread(args or Unknown())], [(None, options or Unknown())]

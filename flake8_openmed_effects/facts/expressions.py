@@ -1,0 +1,394 @@
+"""Lowering expressions to nodes."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from .names import Names
+from .nodes import (
+    MAY_BE_CALLABLE,
+    Attr,
+    Call,
+    Checked,
+    Choice,
+    Const,
+    Container,
+    Defined,
+    Entry,
+    Imported,
+    Item,
+    Lambda,
+    Logic,
+    Node,
+    Operation,
+    Param,
+    Spread,
+    Test,
+    Text,
+    Typed,
+    Unknown,
+    bare,
+    instance_of,
+    keep,
+    leaves,
+)
+from .scopes import Escape, State, merge
+
+_ADDS_ONE = frozenset({"append", "appendleft", "add", "insert", "write"})
+_ADDS_MANY = frozenset({"extend", "update", "writelines"})
+_HOST_PARTS = frozenset({"hostname", "netloc", "host"})
+_SEQUENCES: dict[type, str] = {ast.List: "list", ast.Tuple: "tuple", ast.Set: "set"}
+
+Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
+
+
+class Expressions(Names):
+    # In a subscript or annotation, a name is a type or a key, not a callable kept.
+    in_type = False
+
+    def value(self, expression: ast.expr) -> Node:
+        return _LOWER.get(type(expression), Expressions._other)(self, expression)
+
+    def annotation(self, expression: ast.expr) -> Node:
+        before, self.in_type = self.in_type, True
+        node = self.value(expression)
+        self.in_type = before
+        return node
+
+    def escaping(self, expression: ast.expr, assigned: bool = False) -> Node:
+        node = self.value(expression)
+        if isinstance(node, MAY_BE_CALLABLE) and not self.in_type:
+            self.scope.escapes.append(Escape(node, expression, assigned))
+        return node
+
+    def assign(self, target: ast.expr, value: Node, temporary: bool = False) -> None:
+        if isinstance(target, ast.Name):
+            if temporary:
+                self.temporaries[target.id] = value
+            else:
+                self.bind(target.id, value)
+        elif isinstance(target, ast.Attribute):
+            self._assign_attribute(self.value(target.value), target.attr, value)
+        elif isinstance(target, ast.Subscript):
+            self.store(self.value(target.value), self.value(target.slice), value)
+        elif isinstance(target, ast.Starred):
+            self.assign(target.value, Container("list", [(None, value)]), temporary)
+        elif isinstance(target, ast.Tuple | ast.List):
+            exact = not any(isinstance(part, ast.Starred) for part in target.elts)
+            for index, part in enumerate(target.elts):
+                item = Item(value, Const(index) if exact else None, part)
+                self.assign(part, _literal_item(item), temporary)
+
+    def store(self, holder: Node, key: Node | None, value: Node) -> None:
+        """Note that `value` is now inside `holder`, and so inside what holds that."""
+        pending = [(holder, key, value)]
+        seen = set()
+        while pending:
+            holder, key, value = pending.pop()
+            for leaf in leaves(holder):
+                if leaf in seen or isinstance(leaf, Const | Imported | Defined):
+                    continue
+                seen.add(leaf)
+                if isinstance(leaf, Typed):
+                    pending.append((leaf.value, key, value))
+                elif isinstance(leaf, Attr) and (owner := instance_of(leaf.base)):
+                    keep(owner.cell(leaf.name), key, value)
+                else:
+                    keep(leaf, key, value)
+                    if isinstance(leaf, Attr | Item):
+                        part = Const(leaf.name) if isinstance(leaf, Attr) else leaf.key
+                        pending.append(
+                            (leaf.base, part, Container("part", [(key, value)]))
+                        )
+
+    def branch(self, start: State, test: Node, outcome: bool) -> None:
+        """Go on from `start` along the path on which `test` has this outcome."""
+        self.state = start.fork()
+        self._assume(test, outcome)
+
+    def _assume(self, test: Node, outcome: bool) -> None:
+        test = bare(test)
+        if isinstance(test, Test) and isinstance(test.op, ast.Not):
+            self._assume(test.operands[0], not outcome)
+            return
+        self.conditions |= {(test, outcome)}
+        if called := self.state.called:
+            opposite = (test, not outcome)
+            self.state.called = frozenset(c for c in called if opposite not in c[1])
+        if isinstance(test, Logic):
+            if isinstance(test.op, ast.And) == outcome:
+                for option in test.options:
+                    self._assume(option, outcome)
+        elif isinstance(test, Test) and len(test.operands) == 2:
+            if isinstance(test.op, ast.In if outcome else ast.NotIn):
+                self._narrow(test, "among")
+            elif isinstance(test.op, ast.Eq if outcome else ast.NotEq):
+                self._narrow(test, "equal")
+        elif isinstance(test, Call) and outcome and len(test.args) == 1:
+            match test.func:
+                case Attr(name="startswith", at=ast.Attribute(value=spelled)) as method:
+                    self._mark(spelled, method.base, "prefix", test.args[0])
+
+    def _narrow(self, test: Test, how: str) -> None:
+        subject, against = test.operands
+        self._mark(test.left, subject, how, against)
+        host = bare(subject)
+        if isinstance(host, Attr) and host.name in _HOST_PARTS:
+            match bare(host.base):
+                case Call(args=[url], at=ast.Call(args=[spelled])):
+                    self._mark(spelled, url, "host", against)
+
+    def _mark(self, spelled: ast.expr, value: Node, test: str, against: Node) -> None:
+        if isinstance(spelled, ast.Name):
+            held = self.state.values.get(spelled.id)
+            if held is not None and bare(held) is bare(value):
+                self.state.values[spelled.id] = Checked(held, test, against)
+
+    def _assign_attribute(self, holder: Node, name: str, value: Node) -> None:
+        if owner := instance_of(holder):
+            owner.cell(name).options.append(value)
+        else:
+            self.graph.assigned.add(name)
+            self.store(holder, Const(name), value)
+
+    def _constant(self, expression: ast.Constant) -> Node:
+        return Const(expression.value)
+
+    def _name(self, expression: ast.Name) -> Node:
+        name = expression.id
+        if name == "__name__":
+            return Const(self.graph.name)
+        if name == "__package__":
+            return Const(self.graph.package)
+        node = self.look_up(name)
+        if name in self.graph.noted and name not in self.temporaries:
+            is_variable = self.scope.is_function and name in self.scope.cells
+            if not is_variable:
+                self.graph.mentions.append((name, expression, self.scope))
+        return node
+
+    def _attribute(self, expression: ast.Attribute) -> Node:
+        node = Attr(self.value(expression.value), expression.attr, expression)
+        self.graph.accesses.append((node, self.scope))
+        if expression.attr in self.graph.noted:
+            self.graph.mentions.append((expression.attr, expression, self.scope))
+        return node
+
+    def _subscript(self, expression: ast.Subscript) -> Node:
+        base = self.value(expression.value)
+        node = Item(base, self.annotation(expression.slice), expression)
+        if isinstance(expression.slice, ast.Slice):
+            return Unknown([base])
+        self.graph.accesses.append((node, self.scope))
+        return node
+
+    def _call(self, expression: ast.Call) -> Node:
+        func = self.value(expression.func)
+        args = [self.value(argument) for argument in expression.args]
+        keywords = [(k.arg, self.value(k.value)) for k in expression.keywords]
+        call = Call(func, args, keywords, expression, self.scope)
+        self.scope.calls.append(call)
+        if self.state.called:
+            call.after = frozenset(name for name, _ in self.state.called)
+        if isinstance(func, Attr):
+            self._note_mutation(func, call)
+        elif not args and isinstance(param := bare(func), Param) and not self.in_lambda:
+            self.param_calls.append((param.name, self.conditions))
+            self.state.called |= {self.param_calls[-1]}
+        return call
+
+    def _note_mutation(self, method: Attr, call: Call) -> None:
+        if method.name in _ADDS_ONE and call.args:
+            self.store(method.base, None, call.args[-1])
+        elif method.name == "setdefault" and len(call.args) == 2:
+            self.store(method.base, *call.args)
+        elif method.name in _ADDS_MANY:
+            for argument in call.args:
+                self.store(method.base, None, Spread(argument))
+            for name, value in call.keywords:
+                key = Const(name) if name else None
+                self.store(method.base, key, value if name else Spread(value))
+
+    def _starred(self, expression: ast.Starred) -> Node:
+        return Spread(self.value(expression.value))
+
+    def _sequence(self, expression: ast.List | ast.Tuple | ast.Set) -> Node:
+        entries: list[Entry] = [(None, self.escaping(e)) for e in expression.elts]
+        ordered = not isinstance(expression, ast.Set) and not any(
+            isinstance(value, Spread) for _, value in entries
+        )
+        return Container(_SEQUENCES[type(expression)], entries, ordered)
+
+    def _dict(self, expression: ast.Dict) -> Node:
+        entries: list[Entry] = [
+            (None, Spread(self.value(value)))
+            if key is None
+            else (self.value(key), self.escaping(value))
+            for key, value in zip(expression.keys, expression.values, strict=True)
+        ]
+        table = Container("dict", entries)
+        table.is_shared = not self.scope.is_function
+        return table
+
+    def _comprehension(self, expression: Comprehension) -> Node:
+        outer, self.temporaries = self.temporaries, self.temporaries.copy()
+        for loop in expression.generators:
+            item = Item(self.value(loop.iter), None, loop.iter)
+            self.assign(loop.target, item, temporary=True)
+            for condition in loop.ifs:
+                self.value(condition)
+        if isinstance(expression, ast.DictComp):
+            key = self.value(expression.key)
+            # Python 3.15 has no value here in `{**each for each in many}`.
+            value = self.escaping(expression.value) if expression.value else key
+            node = Container("dict", [(key, value)])
+        else:
+            node = Container("repeated", [(None, self.escaping(expression.elt))])
+        self.temporaries = outer
+        return node
+
+    def _lambda(self, expression: ast.Lambda) -> Node:
+        outer = self.temporaries, self.in_lambda
+        params = []
+        inner = self.temporaries.copy()
+        for argument, default in parameters(expression.args):
+            param = Choice([Unknown(name=argument.arg)])
+            if default is not None:
+                param.options.append(self.value(default))
+            inner[argument.arg] = param
+            params.append(param)
+        self.temporaries, self.in_lambda = inner, True
+        node = Lambda(params, self.escaping(expression.body))
+        self.temporaries, self.in_lambda = outer
+        return node
+
+    def _binary(self, expression: ast.BinOp) -> Node:
+        if not isinstance(expression.op, ast.Add):
+            left = self.value(expression.left)
+            return Operation(expression.op, left, self.value(expression.right))
+        operands = []
+        rest: ast.expr = expression
+        while isinstance(rest, ast.BinOp) and isinstance(rest.op, ast.Add):
+            operands.append(rest.right)
+            rest = rest.left
+        return Text([self.value(operand) for operand in [rest, *reversed(operands)]])
+
+    def _joined(self, expression: ast.JoinedStr) -> Node:
+        return Text([self.value(part) for part in expression.values])
+
+    def _formatted(self, expression: ast.FormattedValue) -> Node:
+        node = self.value(expression.value)
+        if expression.format_spec is not None:
+            return Unknown([node, self.value(expression.format_spec)])
+        return node if expression.conversion in (-1, ord("s")) else Unknown([node])
+
+    def _boolean(self, expression: ast.BoolOp) -> Node:
+        outer = self.conditions
+        options = [self.value(expression.values[0])]
+        exits = []
+        for operand in expression.values[1:]:
+            exits.append(self.state)
+            self.branch(self.state, options[-1], isinstance(expression.op, ast.And))
+            options.append(self.value(operand))
+        self.state, self.conditions = merge([*exits, self.state]), outer
+        return Logic(expression.op, options)
+
+    def _conditional(self, expression: ast.IfExp) -> Node:
+        test = self.value(expression.test)
+        start, outer = self.state, self.conditions
+        options, exits = [], []
+        for outcome, arm in (True, expression.body), (False, expression.orelse):
+            self.branch(start, test, outcome)
+            options.append(self.value(arm))
+            exits.append(self.state)
+            self.conditions = outer
+        self.state = merge(exits)
+        return Choice(options)
+
+    def _compare(self, expression: ast.Compare) -> Node:
+        operands = [
+            self.annotation(e) for e in [expression.left, *expression.comparators]
+        ]
+        return Test(expression.ops[0], operands, expression.left)
+
+    def _unary(self, expression: ast.UnaryOp) -> Node:
+        operand = self.value(expression.operand)
+        if isinstance(expression.op, ast.Not):
+            return Test(expression.op, [operand], expression.operand)
+        return Unknown([operand])
+
+    def _walrus(self, expression: ast.NamedExpr) -> Node:
+        node = self.value(expression.value)
+        self.bind(expression.target.id, node)
+        return node
+
+    def _await(self, expression: ast.Await) -> Node:
+        return self.value(expression.value)
+
+    def _yield(self, expression: ast.Yield | ast.YieldFrom) -> Node:
+        self.scope.is_generator = True
+        if expression.value is not None:
+            node = self.escaping(expression.value)
+            if isinstance(expression, ast.YieldFrom):
+                node = Item(node, None, expression)
+            self.scope.returns.append(node)
+        return Unknown()
+
+    def _other(self, expression: ast.expr) -> Node:
+        """Slices, and any syntax newer than this code: its parts are still read."""
+        parts = ast.iter_child_nodes(expression)
+        return Unknown([self.value(p) for p in parts if isinstance(p, ast.expr)])
+
+
+def parameters(arguments: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]]:
+    """Each parameter with its default, the positional ones first."""
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
+    return [
+        *zip(positional, defaults, strict=True),
+        *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+        *((rest, None) for rest in (arguments.vararg, arguments.kwarg) if rest),
+    ]
+
+
+def _literal_item(item: Item) -> Node:
+    """In `a, b = x, y`, each name gets its own value."""
+    match item:
+        case Item(
+            base=Container(kind="tuple", ordered=True) as whole, key=Const() as at
+        ):
+            if isinstance(at.value, int) and at.value < len(whole.entries):
+                return whole.entries[at.value][1]
+    return item
+
+
+_LOWER: dict[type, Callable[[Expressions, Any], Node]] = {
+    ast.Constant: Expressions._constant,
+    ast.Name: Expressions._name,
+    ast.Attribute: Expressions._attribute,
+    ast.Subscript: Expressions._subscript,
+    ast.Call: Expressions._call,
+    ast.Starred: Expressions._starred,
+    ast.List: Expressions._sequence,
+    ast.Tuple: Expressions._sequence,
+    ast.Set: Expressions._sequence,
+    ast.Dict: Expressions._dict,
+    ast.ListComp: Expressions._comprehension,
+    ast.SetComp: Expressions._comprehension,
+    ast.GeneratorExp: Expressions._comprehension,
+    ast.DictComp: Expressions._comprehension,
+    ast.Lambda: Expressions._lambda,
+    ast.BinOp: Expressions._binary,
+    ast.JoinedStr: Expressions._joined,
+    ast.FormattedValue: Expressions._formatted,
+    ast.BoolOp: Expressions._boolean,
+    ast.IfExp: Expressions._conditional,
+    ast.Compare: Expressions._compare,
+    ast.UnaryOp: Expressions._unary,
+    ast.NamedExpr: Expressions._walrus,
+    ast.Await: Expressions._await,
+    ast.Yield: Expressions._yield,
+    ast.YieldFrom: Expressions._yield,
+}

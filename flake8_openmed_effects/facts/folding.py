@@ -1,0 +1,478 @@
+"""Constant folding: every value that a node may have, or a gap where one is unknown."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from ..catalog.patterns import last_name
+from .nodes import (
+    Attr,
+    Call,
+    Cell,
+    Checked,
+    Choice,
+    Const,
+    Container,
+    Defined,
+    Entry,
+    Imported,
+    Item,
+    Node,
+    Operation,
+    Param,
+    Spread,
+    Text,
+    Typed,
+    Unknown,
+    bare,
+)
+from .records import table_key
+from .templates import HOLE, format_parts, percent_parts
+
+if TYPE_CHECKING:
+    from .module import Module
+
+# A value, and the table key that selects it when the key asked for is not known.
+Option = tuple[Node, str | None]
+Worded = tuple[str, str | None]
+
+MAX_LENGTH = 200_000
+MAX_COMBINATIONS = 256
+
+_UNKNOWN: list[Option] = [(Unknown(), None)]
+_PLACEHOLDERS = re.compile(r"(?:[\s,()?]|%s)*")
+_STRING_METHODS: dict[str, Callable[..., object]] = {
+    "lower": str.lower,
+    "casefold": str.casefold,
+    "upper": str.upper,
+    "strip": str.strip,
+    "lstrip": str.lstrip,
+    "rstrip": str.rstrip,
+    "replace": str.replace,
+    "removeprefix": str.removeprefix,
+    "removesuffix": str.removesuffix,
+    "split": str.split,
+    "rsplit": str.rsplit,
+    "partition": str.partition,
+    "rpartition": str.rpartition,
+}
+
+
+class Folder:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._known: dict[Node, list[Option]] = {}
+
+    def resolve(self, node: Node) -> list[Option]:
+        """Constants and collections where they are known; other nodes where not."""
+        if node not in self._known:
+            self._known[node] = _UNKNOWN  # A value that depends on itself.
+            self._known[node] = list(dict.fromkeys(self._options(node))) or _UNKNOWN
+        return self._known[node]
+
+    def worded(self, node: Node) -> list[Worded]:
+        return list(dict.fromkeys([(_text(n), key) for n, key in self.resolve(node)]))
+
+    def texts(self, node: Node) -> list[str]:
+        return list(dict.fromkeys([_text(n) for n, _ in self.present(node)]))
+
+    def present(self, node: Node) -> list[Option]:
+        """The options other than None, which a callee would refuse."""
+        options = self.resolve(node)
+        return [o for o in options if not is_none(o[0])] or options
+
+    def module_names(self, name: Node, package: Node | None) -> list[Worded]:
+        packages = self.texts(package) if package else [HOLE]
+        graph = self._module.graph
+        return [
+            (graph.absolute(_text(option).partition(":")[0], base), key)
+            for option, key in self.present(name)
+            for base in packages
+        ]
+
+    def select(self, table: Container, key: Node | None) -> list[Option]:
+        """The values under `key`; with no key, what iterating gives."""
+        entries = self.entries(table)
+        if key is None:
+            is_dict = table.kind == "dict"
+            return [((k or Unknown()) if is_dict else v, None) for k, v in entries]
+        # A table that starts empty may be filled from anywhere.
+        found: list[Option] = (
+            [] if table.entries or not table.is_shared else list(_UNKNOWN)
+        )
+        index: dict[object, list[Node]] = {}
+        for position, (name, value) in enumerate(entries):
+            if table.ordered and not table.stores:
+                name = Const(position)
+            for option, _ in self.resolve(name) if name else _UNKNOWN:
+                if isinstance(option, Const) and HOLE not in str(option.value):
+                    index.setdefault(option.value, []).append(value)
+                else:
+                    found.append((value, None))
+        for wanted, origin in self.resolve(key):
+            if isinstance(wanted, Const) and HOLE not in str(wanted.value):
+                found += [(value, origin) for value in index.get(wanted.value, ())]
+                continue
+            for known, values in index.items():
+                is_own_key = isinstance(known, str) and not table.foreign
+                label = table_key(str(known)) if is_own_key else None
+                found += [(value, label) for value in values]
+        return found
+
+    def entries(self, table: Container, depth: int = 0) -> list[Entry]:
+        found: list[Entry] = []
+        for key, value in (*table.entries, *table.stores):
+            if not isinstance(value, Spread):
+                found.append((key, value))
+                continue
+            for inner, _ in self.resolve(value.value):
+                if isinstance(inner, Container) and depth < 4:
+                    found += self.entries(inner, depth + 1)
+                else:
+                    found.append((None, Unknown([inner])))
+        return found
+
+    def parts(self, node: Node) -> list[list[Node]]:
+        """The ways in which a string is pieced together; none if it is not."""
+        match node:
+            case Text():
+                return [node.parts]
+            case Operation(op=ast.Mod()):
+                values = node.right
+                if not isinstance(bare(values), Container):
+                    values = Container("tuple", [(None, values)], ordered=True)
+                return [
+                    percent_parts(template, lambda at: self._field(values, at))
+                    for template in self._templates(node.left)
+                ]
+            case Call(func=Attr(name="format") as method):
+                passed = Container("dict", _call_entries(node))
+                ways = [
+                    format_parts(template, lambda at: self._field(passed, at))
+                    for template in self._templates(method.base)
+                ]
+                return [way or [Unknown(node.args)] for way in ways]
+        return []
+
+    def frozen(self, node: Node, depth: int = 0) -> Node:
+        """A copy that another module's folder can read."""
+        options: list[Node] = []
+        for option, _ in self.resolve(node):
+            if isinstance(option, Container) and depth < 4:
+                entries = [
+                    (key and self.frozen(key, 4), self.frozen(value, depth + 1))
+                    for key, value in self.entries(option)
+                ]
+                option = Container(option.kind, entries, option.ordered)
+                option.foreign = True
+            elif not isinstance(option, Const):
+                option = Unknown()
+            options.append(option)
+        return Choice(options)
+
+    def _field(self, values: Node, at: int | str) -> Node:
+        table = bare(values)
+        assert isinstance(table, Container)
+        found = [value for value, _ in self.select(table, Const(at))]
+        return found[0] if len(found) == 1 else Choice(found)
+
+    def _templates(self, node: Node) -> list[str]:
+        texts = self.texts(node)
+        return [] if texts == [HOLE] else texts
+
+    def _through(self, options: Iterable[Option]) -> list[Option]:
+        found: list[Option] = []
+        for node, key in options:
+            found += [(inner, key or own) for inner, own in self.resolve(node)]
+        return found
+
+    def _options(self, node: Node) -> list[Option]:
+        if ways := self.parts(node):
+            return [option for parts in ways for option in self._join(parts)]
+        match node:
+            case Checked(test="among" | "equal"):
+                return self._narrowed(node)
+            case Choice():
+                return self._choice(node)
+            case Typed():
+                return self.resolve(node.value)
+            case Imported():
+                return self._foreign(node, node.path)
+            case Attr():
+                return self._attribute(node)
+            case Item():
+                return self._item(node.base, node.key)
+            case Call():
+                return self._call(node)
+            case Operation(op=ast.Mult()):
+                return self._repeated(node)
+            case Operation(op=ast.BitOr()):
+                merged: list[Entry] = [
+                    (None, Spread(n)) for n in (node.left, node.right)
+                ]
+                return [(Container("dict", merged), None)]
+            case Param(default=Node() as default):
+                return [(node, None), *self.resolve(default)]
+        return [(node, None)]
+
+    def _choice(self, node: Choice) -> list[Option]:
+        found: list[Option] = []
+        seen = {node}
+        pending = [node]
+        for current in pending:
+            if isinstance(current, Cell) and current.scope.parent is None:
+                self._module.read_writers_of(current)
+            if not current.options:
+                found += _UNKNOWN
+            for option in current.options:
+                if not isinstance(option, Choice) or isinstance(option, Checked):
+                    found += self.resolve(option)
+                elif option not in seen:
+                    seen.add(option)
+                    pending.append(option)
+        return found
+
+    def _narrowed(self, node: Checked) -> list[Option]:
+        options = self.resolve(node.options[0])
+        if all(isinstance(n, Const) and HOLE not in str(n.value) for n, _ in options):
+            return options
+        against = node.against
+        allowed = (
+            self._item(against, None) if node.test == "among" else self.resolve(against)
+        )
+        texts = [_text(option) for option, _ in allowed]
+        if any(HOLE in text for text in texts):
+            return options
+        return [(Const(text), table_key(text)) for text in texts]
+
+    def _foreign(self, node: Node, path: str) -> list[Option]:
+        name = last_name(path)
+        is_class = name[:1].isupper() and not name.isupper()
+        value = None if is_class else self._module.foreign(path)
+        return self.resolve(value) if value else [(node, None)]
+
+    def _attribute(self, node: Attr) -> list[Option]:
+        module = self._module
+        root: Node = node
+        names: list[str] = []
+        while isinstance(root, Attr):
+            names.append(root.name)
+            root = module.sole(root.base)
+        if isinstance(root, Imported):
+            return self._foreign(node, ".".join([root.path, *reversed(names)]))
+        found: list[Option] = []
+        for base, key in self.resolve(node.base):
+            if isinstance(base, Container) and base.kind == "record":
+                values = [(v, key) for v, _ in self.select(base, Const(node.name))]
+                found += self._through(values) or self._fields(node)
+            elif isinstance(base, Const) and node.name == "value":  # An enum's member.
+                found.append((base, key))
+            elif not is_none(base):
+                found += self._fields(node)
+        return found
+
+    def _fields(self, node: Attr) -> list[Option]:
+        cells = self._module.symbols.fields(
+            self._module.typer.paths(node.base), node.name
+        )
+        if not cells:
+            return [(node, None)]
+        added = [entry for cell in cells for entry in cell.stores]
+        found = list(_UNKNOWN) if node.name in self._module.graph.assigned else []
+        for option, key in self._through((c, None) for c in cells if c.options):
+            if added and isinstance(option, Container):
+                option = Container(option.kind, [*self.entries(option), *added])
+            found.append((option, key))
+        return found
+
+    def _item(self, base: Node, key: Node | None) -> list[Option]:
+        found: list[Option] = []
+        for table, origin in self.present(base):
+            if isinstance(table, Container):
+                values = self.select(table, key)
+                found += self._through((v, origin or own) for v, own in values)
+            else:
+                found += _UNKNOWN
+        return found
+
+    def _call(self, node: Call) -> list[Option]:
+        module, func, args = self._module, node.func, node.args
+        if isinstance(func, Attr) and (folded := self._method(func, node)):
+            return folded
+        paths = module.typer.paths(func)
+        if len(paths) != 1:
+            return [(node, None)]
+        is_copy = module.catalog.has("same_object", paths) and "partial" not in paths[0]
+        if args and (is_copy or module.catalog.has("same_text", paths)):
+            return self.resolve(args[0])
+        if paths == ("builtins.dict",):
+            spread: list[Entry] = [(None, Spread(argument)) for argument in args]
+            return [
+                (Container("dict", spread + _call_entries(node)[len(args) :]), None)
+            ]
+        callees = module.symbols.scopes(func)
+        if callees and all(s.is_function and not s.is_generator for s in callees):
+            if any(
+                not scope.returns or module.symbols.is_wrapped(scope)
+                for scope in callees
+            ):
+                return [(node, None)]
+            return self._through((r, None) for scope in callees for r in scope.returns)
+        if last_name(paths[0]).lstrip("_")[:1].isupper() and (
+            isinstance(module.sole(func), Defined) or paths[0].endswith("Namespace")
+        ):
+            return [(self._record(node), None)]
+        return [(node, None)]
+
+    def _record(self, node: Call) -> Node:
+        """An instance of a plain class of this module, as a table of its fields."""
+        callee = self._module.sole(node.func)
+        fields = list(callee.scope.cells) if isinstance(callee, Defined) else []
+        if "__init__" in fields or "__post_init__" in fields or node.stores:
+            entries: list[Entry] = [(None, Unknown())]
+        else:
+            entries = []
+        entries += [
+            (Const(f), value) for f, value in zip(fields, node.args, strict=False)
+        ]
+        return Container("record", entries + _call_entries(node)[len(node.args) :])
+
+    def _method(self, method: Attr, call: Call) -> list[Option]:
+        name, args = method.name, call.args
+        if name == "join" and len(args) == 1:
+            return self._joined(method.base, args[0])
+        if name in ("bindparams", "columns", "execution_options"):
+            return [o for o in self.resolve(method.base) if isinstance(o[0], Const)]
+        if name in _STRING_METHODS and not call.keywords:
+            return self._string_method(method, args)
+        if name not in ("get", "pop", "values", "keys", "items", "copy"):
+            return []
+        found: list[Option] = []
+        for table, key in self.present(method.base):
+            if not isinstance(table, Container):
+                return []
+            entries = self.entries(table)
+            if name in ("get", "pop"):
+                wanted = args[0] if args else Unknown()
+                found += self._through(self.select(table, wanted))
+                found += self.resolve(args[1] if len(args) > 1 else Const(None))
+            elif name == "items":
+                pairs = [_sequence([k or Unknown(), v]) for k, v in entries]
+                found.append((_sequence(pairs), key))
+            elif name == "values":
+                found.append((_sequence([v for _, v in entries]), key))
+            else:
+                found.append((table, key))
+        return found
+
+    def _string_method(self, method: Attr, args: list[Node]) -> list[Option]:
+        given = [self.resolve(argument) for argument in args]
+        values = [
+            o[0][0].value for o in given if len(o) == 1 and isinstance(o[0][0], Const)
+        ]
+        if len(values) != len(args) or HOLE in "".join(map(str, values)):
+            return []
+        found: list[Option] = []
+        for text, key in self.worded(method.base):
+            growth = len(str(values[-1])) + 1 if values else 1
+            splits_gap = HOLE in text and method.name.endswith(("split", "partition"))
+            if splits_gap or len(text) * growth > MAX_LENGTH:
+                return []
+            try:
+                result = _STRING_METHODS[method.name](text, *values)
+            except (TypeError, ValueError, OverflowError):
+                return []
+            if isinstance(result, list | tuple):
+                found.append((_sequence([Const(piece) for piece in result]), key))
+            else:
+                found.append((Const(result), key))
+        return found
+
+    def _joined(self, separator: Node, items: Node) -> list[Option]:
+        found: list[Option] = []
+        for table, _ in self.resolve(items):
+            if not isinstance(table, Container):
+                # Any number of placeholders proves as much as one does.
+                if isinstance(table, Const) and _PLACEHOLDERS.fullmatch(_text(table)):
+                    found += self._join([table, separator, table])
+                    continue
+                return []
+            values = [value for value, _ in self.select(table, None)]
+            if table.kind == "repeated":
+                if not all(
+                    _PLACEHOLDERS.fullmatch(t) for t in self.texts(Choice(values))
+                ):
+                    return []
+                values *= 2
+            # What was appended may have been so on one branch only.
+            for chosen in {len(values), len(values) - len(table.stores) or len(values)}:
+                parts = [part for v in values[:chosen] for part in (separator, v)]
+                found += self._join(parts[1:])
+        return found
+
+    def _repeated(self, node: Operation) -> list[Option]:
+        match self.resolve(node.left):
+            case [(Container() as table, _)]:
+                return [(Container("repeated", table.entries), None)]
+            case [(Const(value=str(text)), _)] if _PLACEHOLDERS.fullmatch(text):
+                return [(Const(text), None)]
+        return [(node, None)]
+
+    def _join(self, parts: list[Node]) -> list[Option]:
+        options = [self.resolve(part) for part in parts]
+        if any(
+            isinstance(n, Container) and n.kind != "record"
+            for o in options
+            for n, _ in o
+        ):
+            lists = Container("list", [(None, Spread(part)) for part in parts])
+            return [(lists, None)]
+        joined: list[Worded] = [("", None)]
+        for part in parts:
+            pieces = self.worded(part)
+            if len(joined) > 1 and len(joined) * len(pieces) > MAX_COMBINATIONS:
+                pieces = [(HOLE, None)]
+            joined = [(_glue(a, b), k or key) for a, k in joined for b, key in pieces]
+        return [(Const(text), key) for text, key in dict.fromkeys(joined)]
+
+
+def is_none(node: Node) -> bool:
+    return isinstance(node, Const) and node.value is None
+
+
+def _text(node: Node) -> str:
+    if isinstance(node, Const):
+        if isinstance(node.value, str):
+            return node.value
+        if isinstance(node.value, bytes):
+            return node.value.decode("latin-1")
+        if isinstance(node.value, int) and abs(node.value) < 2**64:
+            return str(node.value)
+    return HOLE
+
+
+def _glue(left: str, right: str) -> str:
+    if len(left) + len(right) > MAX_LENGTH:
+        right = HOLE
+    return left if right == HOLE and left.endswith(HOLE) else left + right
+
+
+def _sequence(values: list[Node]) -> Node:
+    return Container("tuple", [(None, value) for value in values], ordered=True)
+
+
+def _call_entries(call: Call) -> list[Entry]:
+    """A call's arguments by position and by name."""
+    entries: list[Entry] = []
+    exact = True
+    for position, argument in enumerate(call.args):
+        exact &= not isinstance(argument, Spread)
+        entries.append(
+            (Const(position), argument) if exact else (None, Unknown([argument]))
+        )
+    for name, value in call.keywords:
+        entries.append((Const(name), value) if name else (None, Spread(value)))
+    return entries

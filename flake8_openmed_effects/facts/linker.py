@@ -1,0 +1,158 @@
+"""Following access paths through the project's own definitions."""
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from .records import Symbol
+
+_MAX_PATH = 600
+_MAX_PATHS = 400
+_COLLECTION_READS = {".get": "", ".pop": "", ".setdefault": "", ".values": "<>"}
+_COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
+
+
+class Symbols(Protocol):
+    def owns(self, path: str) -> bool: ...
+    def is_module(self, path: str) -> bool: ...
+    def symbol(self, module: str, name: str) -> Symbol | None: ...
+    def stars(self, module: str) -> Iterable[str]: ...
+
+
+def extend(path: str, step: str) -> str | None:
+    """The path one step on, or None if the step leaves a collection's items."""
+    if path.endswith("<>") and step != "<>":
+        if step == "[]":
+            return path[:-2]
+        return path + step if step in _COLLECTION_READS else None
+    if step == "()" and "<>." in path:
+        items, _, method = path.rpartition("<>")
+        if method in _COLLECTION_READS:
+            return items + _COLLECTION_READS[method]
+    if len(path) > _MAX_PATH:  # The ends of a long chain say all that matters.
+        middle = path.find(".", _MAX_PATH // 3)
+        path = path[:middle] + path[path.find(".", len(path) - _MAX_PATH // 3) :]
+    return path + step
+
+
+def extend_all(paths: Iterable[str], step: str) -> list[str]:
+    return [longer for path in paths if (longer := extend(path, step))]
+
+
+def split(path: str) -> tuple[str, str]:
+    """A path without its last step, and that step."""
+    if path.endswith(("()", "[]", "<>")):
+        return path[:-2], path[-2:]
+    cut = max(path.rfind("."), path.rfind(":"))
+    return (path[:cut], path[cut:]) if cut > 0 else (path, "")
+
+
+class Linker:
+    """Works alike on one module's definitions and on the whole project's."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+        self._resolved: dict[str, tuple[str, ...]] = {}
+
+    def resolve_all(self, paths: Iterable[str]) -> tuple[str, ...]:
+        found: dict[str, None] = {}
+        for path in paths:
+            for resolved in self.resolve(path):
+                found[resolved] = None
+        return tuple(found)
+
+    def resolve(self, path: str) -> tuple[str, ...]:
+        """What a path stands for, in terms of libraries and definitions."""
+        if path not in self._resolved:
+            self._resolved[path] = (path,)  # What a cycle gets.
+            if self._symbols.owns(path):
+                self._resolved[path] = self._follow(path)
+        return self._resolved[path]
+
+    def definition(self, path: str) -> Symbol | None:
+        module, colon, name = path.rpartition(":")
+        return self._symbols.symbol(module, name) if colon else None
+
+    def declarations(self, path: str) -> list[str]:
+        """The variables, fields and definitions that a path's last step names."""
+        head, step = split(path)
+        if not step.startswith((".", ":")) or not self._symbols.owns(path):
+            return []
+        return [
+            declared
+            for owner in self._heads(head)
+            for declared in self._members(owner, step[1:], set())
+            if self.definition(declared)
+        ]
+
+    def ancestors(self, class_path: str) -> list[str]:
+        """A class and all its bases, those of libraries included."""
+        found = [class_path]
+        for current in found:
+            symbol = self.definition(current)
+            if symbol and symbol.kind == "class":
+                found += [b for b in self.resolve_all(symbol.gives) if b not in found]
+        return found
+
+    def _heads(self, head: str) -> tuple[str, ...]:
+        return (head,) if self._symbols.is_module(head) else self.resolve(head)
+
+    def _follow(self, path: str) -> tuple[str, ...]:
+        head, step = split(path)
+        if not step or step.startswith(":"):
+            return (path,)
+        found: list[str] = []
+        for owner in self._heads(head)[:_MAX_PATHS]:
+            symbol = self.definition(owner) if step == "()" else None
+            if symbol and symbol.kind == "function" and symbol.gives:
+                found += self.resolve_all(symbol.gives)
+            elif step.startswith("."):
+                found += self._attribute(owner, step)
+            else:
+                found += extend_all([owner], step)
+        return tuple(dict.fromkeys(found))
+
+    def _attribute(self, owner: str, step: str) -> list[str]:
+        found: list[str] = []
+        for member in self._members(owner, step[1:], set()):
+            symbol = self.definition(member)
+            if symbol is None:
+                found.append(member)
+                continue
+            if symbol.kind == "property":
+                found += self.resolve_all(symbol.gives)
+            elif symbol.kind != "value":
+                found.append(member)
+            found += self.resolve_all(symbol.holds)
+        return found or extend_all([owner], step)
+
+    def _members(self, owner: str, name: str, seen: set[str]) -> Iterator[str]:
+        if owner in seen:
+            return
+        seen.add(owner)
+        if self._symbols.is_module(owner):
+            if self._symbols.is_module(f"{owner}.{name}"):
+                yield f"{owner}.{name}"
+            if self._symbols.symbol(owner, name):
+                yield f"{owner}:{name}"
+                return
+            for star in self._symbols.stars(owner):
+                if self._symbols.owns(star):
+                    yield from list(self._members(star, name, seen))
+                else:
+                    yield f"{star}.{name}"
+            return
+        defined = owner.removesuffix("()")
+        symbol = self.definition(defined)
+        if symbol is None or (symbol.kind != "class" and defined != owner):
+            return
+        is_declared = False
+        for ancestor in self.ancestors(defined):
+            member = self.definition(f"{ancestor}.{name}")
+            if member is not None:
+                yield f"{ancestor}.{name}"
+                if member.kind != "value":
+                    return
+                is_declared = True
+        for ancestor in () if is_declared else self.ancestors(defined):
+            if self.definition(ancestor) is None:
+                yield f"{ancestor}{owner[len(defined) :]}.{name}"

@@ -1,0 +1,174 @@
+"""Routes to other modules that are not import statements, and mentions of legacy names."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from ..catalog.model import Proof
+from ..catalog.patterns import last_name
+from .arguments import first, given
+from .calls import calls_in, handed_on
+from .folding import Worded
+from .module import Module
+from .nodes import Attr, Call, Item, Node, Unknown, is_made_from
+from .notable import Notable
+from .proofs import imported_names
+from .records import ANY_NAME, LAZY_HOOK, Load, Mention, is_dotted_name, table_key
+from .scopes import Scope
+from .templates import HOLE
+
+_BY_NAME = Proof("import", (0, "name"), package=(1, "package"))
+_GETTERS = ("operator.attrgetter", "operator.methodcaller")
+
+
+class LoadFinder:
+    def __init__(self, module: Module, notable: Notable) -> None:
+        self._module = module
+        self._notable = notable
+        self.loads: dict[Load, None] = {}
+        self.mentions: dict[Mention, None] = {}
+        self._loaders: set[str] = set()
+
+    def search(self) -> bool:
+        """Look through what has been read; true if a new loader needs another look."""
+        module, known = self._module, len(self._loaders)
+        for scope in module.graph.lowered:
+            for call in calls_in(module, scope):
+                self._call(call)
+            for value, at, role in (
+                handed_on(module, scope) if self._has_loaders() else ()
+            ):
+                if role != "kept" and not isinstance(value, Call):
+                    self._request(scope, at, self._callees(value), Unknown())
+        for node, scope in module.graph.accesses:
+            assert isinstance(node, Attr | Item)
+            self._access(node, scope)
+        for name, where, scope in module.graph.mentions:
+            self._mention([name], where, scope)
+        return len(self._loaders) > known
+
+    def _has_loaders(self) -> bool:
+        return bool(self._loaders or self._notable.leads)
+
+    def _call(self, call: Call) -> None:
+        module, catalog = self._module, self._module.catalog
+        paths = module.typer.paths(call.func)
+        for path in paths:
+            writer = catalog.writer(path)
+            proof = writer.proof if writer else None
+            if path in ("sys.modules.get", "sys.modules.pop") or catalog.has(
+                "finds_module", [path]
+            ):
+                proof = _BY_NAME
+            if proof is not None and proof.by == "import":
+                names = imported_names(module, call, proof)
+                self._add(call.scope, call.at, "", names, given(call, proof.at))
+            elif path in _GETTERS:
+                for argument in call.args[: 1 if "method" in path else None]:
+                    self._mention(module.folder.texts(argument), call.at, call.scope)
+        self._lookup(call, call.scope)
+        self._request(call.scope, call.at, self._callees(call.func), first(call))
+
+    def _callees(self, func: Node) -> list[str]:
+        """Of what `func` may be, whatever may import the name that it is given."""
+        module, requests = self._module, self._module.catalog.words["adapter_requests"]
+        found = []
+        for path in module.typer.paths(func):
+            if path.startswith(self._notable.leads) or last_name(path) in requests:
+                found.append(path)
+            elif self._loaders and self._notable.holds(path):
+                found += [p for p in module.linker.resolve(path) if p in self._loaders]
+        return [path for path in found if not path.endswith((")", "]", ">"))]
+
+    def _request(
+        self, scope: Scope, at: ast.expr, callees: list[str], key: Node | None
+    ) -> None:
+        if callees and key is not None:
+            names = [
+                (text if is_dotted_name(text) else table_key(text) or text, selected_by)
+                for text, selected_by in self._module.folder.worded(key)
+            ]
+            for callee in callees:
+                self._add(scope, at, callee, names, key)
+
+    def _access(self, node: Attr | Item, scope: Scope) -> None:
+        module = self._module
+        if isinstance(node, Attr):
+            for owner in self._modules(module.typer.paths(node.base)):
+                self._add(
+                    scope, node.at, f"{owner}.{LAZY_HOOK}", [(node.name, None)], None
+                )
+        elif node.key is not None and module.typer.is_a(node.base, "sys.modules"):
+            self._add(
+                scope, node.at, "", module.folder.module_names(node.key, None), node.key
+            )
+        else:
+            self._lookup(node, scope)
+
+    def _lookup(self, node: Call | Item, scope: Scope) -> None:
+        if lookup := self._module.typer.lookup(node):
+            owners, name = lookup
+            names = self._module.folder.worded(name)
+            # A lazy table's keys are mentioned by whoever asks for them.
+            is_lazy = scope.name == LAZY_HOOK
+            self._mention(
+                [text for text, key in names if not (key and is_lazy)], node.at, scope
+            )
+            for owner in self._modules(owners):
+                self._add(scope, node.at, f"{owner}.{LAZY_HOOK}", names, name)
+
+    def _modules(self, paths: Iterable[str]) -> Iterator[str]:
+        """The paths that may be a lazy module, or on the way to a legacy one."""
+        legacy = self._module.catalog.legacy_modules
+        for path in paths:
+            if path.startswith(self._notable.leads) or any(
+                name.startswith(path + ".") for name in legacy
+            ):
+                if is_dotted_name(path):
+                    yield path
+
+    def _mention(
+        self, texts: Iterable[str], at: ast.expr | ast.alias, scope: Scope
+    ) -> None:
+        banned = self._module.catalog.legacy_names
+        for name in (part for text in texts for part in text.split(".")):
+            if name in banned:
+                column = self._module.source.column(at)
+                self.mentions[Mention(name, scope.owner, at.lineno, column)] = None
+
+    def _add(
+        self,
+        scope: Scope,
+        at: ast.expr,
+        callee: str,
+        names: list[Worded],
+        key: Node | None,
+    ) -> None:
+        targets = tuple((k, name) for name, k in names if is_dotted_name(name))
+        gaps = {name.replace(HOLE, ANY_NAME) for name, _ in names if HOLE in name}
+        template = gaps.pop() if len(gaps) == 1 else ANY_NAME if gaps else ""
+        if template.count(ANY_NAME) > 1 or not is_dotted_name(
+            template.replace(ANY_NAME, "x")
+        ):
+            template = ANY_NAME if template else ""
+        is_open = template or any(k for k, _ in targets)
+        forwards = bool(is_open and key and self._is_own_key(scope, key, callee))
+        if forwards:
+            self._loaders.add(self._module.typer.path_of(scope))
+            self._notable.add(scope.name)
+        if targets or template:
+            column = self._module.source.column(at)
+            load = Load(
+                scope.owner, at.lineno, column, callee, targets, template, forwards
+            )
+            self.loads[load] = None
+
+    def _is_own_key(self, scope: Scope, key: Node, callee: str) -> bool:
+        """Whether a function of the table only passes its first parameter on."""
+        module = self._module
+        params = [param for param in scope.params if param.instance_of is None]
+        is_own = not callee or module.symbols.owns(callee) or scope.name == LAZY_HOOK
+        if not params or not is_own or module.symbols.is_wrapped(scope):
+            return False
+        return is_made_from(key, params[0]) and not any(
+            is_made_from(key, other) for other in params[1:]
+        )

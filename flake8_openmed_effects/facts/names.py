@@ -1,0 +1,138 @@
+"""Binding and looking up names while one scope's code is lowered."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Collection
+
+from .nodes import Choice, Imported, Node, Unknown
+from .scopes import Condition, ParamCall, Scope, State
+from .source import Source
+
+_BUILTINS = frozenset(dir(builtins)) - {"__name__", "__package__", "__doc__", "_"}
+_REBOUND = re.compile(
+    r"(?:global|nonlocal)[ \t]+(\w+(?:[\s\\]*,[\s\\]*\w+)*)[ \t]*(?:$|[;#])", re.M
+)
+
+Statement = ast.Import | ast.ImportFrom
+
+
+class ModuleGraph:
+    """What lowering has found in one module so far."""
+
+    def __init__(
+        self, source: Source, name: str, is_package: bool, noted: Collection[str]
+    ) -> None:
+        self.source = source
+        self.name = name
+        self.package = name if is_package else name.rpartition(".")[0]
+        self.top = Scope("", source.tree, None)
+        self.lowered: list[Scope] = [self.top]
+        self.definitions: dict[str, list[Scope]] = {}
+        # Functions and methods whose bodies have not been read yet.
+        self.waiting: list[Scope] = []
+        self.imports: list[tuple[str, Statement, bool]] = []
+        self.stars: list[str] = []
+        # Attributes and subscripts, each with the scope that reads it.
+        self.accesses: list[tuple[Node, Scope]] = []
+        self.noted = noted
+        self.mentions: list[tuple[str, ast.expr | ast.alias, Scope]] = []
+        # Attributes that are assigned on something other than `self`.
+        self.assigned: set[str] = set()
+        self.rebound: set[str] = set()
+        if "global" in source.text or "nonlocal" in source.text:
+            for names in _REBOUND.findall(source.text):
+                self.rebound.update(re.findall(r"\w+", names))
+
+    def absolute(self, name: str, package: str | None = None) -> str:
+        """A module name with its leading dots resolved."""
+        rest = name.lstrip(".")
+        level = len(name) - len(rest)
+        if not level:
+            return name
+        parts = (self.package if package is None else package).split(".")
+        base = parts[: max(len(parts) - level + 1, 0)]
+        return ".".join(filter(None, [*base, rest]))
+
+
+class Names:
+    def __init__(self, graph: ModuleGraph, scope: Scope) -> None:
+        self.graph = graph
+        self.scope = scope
+        self.state = State({}, frozenset())
+        self.conditions: frozenset[Condition] = frozenset()
+        self.param_calls: list[ParamCall] = []
+        # Variables of comprehensions and lambdas, which end with them.
+        self.temporaries: dict[str, Node] = {}
+        self.in_lambda = False
+        # The first binding of the outermost loop that the code is in.
+        self.loop_start: int | None = None
+        self._late: list[tuple[str, Choice, int]] = []
+        self._free: dict[str, Node] = {}
+
+    def bind(self, name: str, value: Node) -> None:
+        scope = self.scope
+        if name in scope.outer_names:
+            scope.outer_names[name].cell(name).options.append(value)
+        else:
+            scope.cell(name).options.append(value)
+            scope.bindings.append((name, value))
+            self.state.values[name] = value
+
+    def look_up(self, name: str) -> Node:
+        if name in self.temporaries:
+            return self.temporaries[name]
+        value = self.state.values.get(name)
+        if value is None:
+            value = self.free(name)
+            if self.loop_start is None and not self.in_lambda:
+                return value
+        elif name in self.graph.rebound:
+            return self.scope.cells[name]
+        elif not self.in_lambda:
+            return value
+        # A later pass of the loop, or a later call of the lambda, sees later values.
+        late = Choice([value])
+        self._late.append((name, late, self.next_binding()))
+        return late
+
+    def next_binding(self) -> int:
+        """From which binding on an assignment can still come after this point."""
+        return len(self.scope.bindings) if self.loop_start is None else self.loop_start
+
+    def finish(self) -> None:
+        bindings = self.scope.bindings
+        for name, late, start in self._late:
+            if name in self.scope.cells:
+                later = [value for bound, value in bindings[start:] if bound == name]
+                unbound = isinstance(late.options[0], Unknown) and later
+                late.options = later if unbound else late.options + later
+
+    def free(self, name: str) -> Node:
+        if name not in self._free:
+            self._free[name] = self._outer(name)
+        return self._free[name]
+
+    def _outer(self, name: str) -> Node:
+        inner, graph = self.scope, self.graph
+        if name in inner.outer_names:
+            return inner.outer_names[name].cell(name)
+        while (outer := inner.parent) and outer.parent:
+            if outer.is_function and name in outer.cells:
+                if inner.closure is None or name in graph.rebound:
+                    return outer.cells[name]
+                held, start = inner.closure
+                later = [v for bound, v in outer.bindings[start:] if bound == name]
+                options = [held[name], *later] if name in held else later
+                return Choice(options) if options else outer.cells[name]
+            inner = outer
+        if name in graph.top.cells or name in graph.rebound:
+            return graph.top.cell(name)
+        known: list[Node] = [Imported(f"{star}.{name}") for star in graph.stars]
+        if name in _BUILTINS:
+            known.append(Imported(f"builtins.{name}"))
+        if known:
+            return known[0] if len(known) == 1 else Choice(known)
+        return Unknown(name=name)

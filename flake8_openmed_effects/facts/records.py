@@ -1,0 +1,126 @@
+"""The cacheable facts of one module. Of string literals they hold only dotted names."""
+
+import re
+from typing import Literal
+
+from msgspec import Raw, Struct
+
+# An access path says how a value was obtained: `httpx.Client().post`, or
+# `pkg.mod:Class.method` for a definition. `[]` takes an item, `<>` is a collection
+# of what precedes it, and these stand where the start is not known.
+UNKNOWN = "?"
+DYNAMIC = "?computed"
+LAMBDA = "?lambda"
+
+ANY_NAME = "*"
+LAZY_HOOK = "__getattr__"
+MODULE_OWNER = "_module"
+
+_DOTTED_NAME = re.compile(r"\.*[^\W\d][\w.]{0,200}")
+
+Role = Literal["call", "decorator", "invoked", "callback", "passed", "kept", "defined"]
+
+
+def is_dotted_name(text: str) -> bool:
+    return _DOTTED_NAME.fullmatch(text) is not None
+
+
+def table_key(text: str) -> str | None:
+    """A registry key in the form that OpenMed's registry compares."""
+    key = text.strip().lower().replace("-", "_")
+    return key if is_dotted_name(key) else None
+
+
+class Record(Struct, array_like=True, frozen=True, gc=False):
+    pass
+
+
+class Import(Record):
+    """`import module` when there are no names; `bound` is what it then binds."""
+
+    module: str
+    names: tuple[str, ...]
+    line: int
+    column: int
+    type_only: bool = False
+    bound: str = ""
+
+
+class Mention(Record):
+    """A legacy name, and where it stands."""
+
+    name: str
+    function: str
+    line: int
+    column: int
+
+
+class Load(Record):
+    """A dynamic import, or a request to the function `callee` that makes one.
+
+    Reading an attribute of a module is a request to its `__getattr__`.
+    `targets` pairs each name that it may ask for with the key that selects it, if
+    any. `template` is the shape of the names not known, with `*` for the gap.
+    `forwards` says that the key comes from the function's own first parameter.
+    """
+
+    function: str
+    line: int
+    column: int
+    callee: str
+    targets: tuple[tuple[str | None, str], ...]
+    template: str
+    forwards: bool
+
+
+class Use(Record):
+    """A callable that is called or handed on, and that may prove to be a writer.
+
+    `proofs` holds, for each proof that its name calls for, the effects left.
+    """
+
+    function: str
+    line: int
+    column: int
+    role: Role
+    name: str
+    paths: tuple[str, ...]
+    proofs: dict[str, tuple[str, ...]] = {}
+    unscoped_tables: tuple[str, ...] = ()
+
+
+class Symbol(Record):
+    """A name in a module or class.
+
+    `holds` is what it was assigned. `gives` is what a function returns, or the bases
+    of a class. An `inert` definition calls nothing but builtins.
+    """
+
+    kind: Literal["value", "function", "property", "class"]
+    holds: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()
+    inert: bool = False
+
+
+class Details(Record):
+    """The facts that only some questions need, decoded when one does."""
+
+    symbols: dict[str, Symbol] = {}
+    uses: tuple[Use, ...] = ()
+    lines: dict[str, int] = {}
+    exported: tuple[str, ...] = ()
+
+
+class Facts(Record):
+    """`notable` names hold something that makes their importers worth a closer look."""
+
+    imports: tuple[Import, ...] = ()
+    loads: tuple[Load, ...] = ()
+    legacy_names: tuple[Mention, ...] = ()
+    notable: frozenset[str] = frozenset()
+    has_uses: bool = False
+    # Whether a call here may start the adapter rules; `reads_fhir` is certain.
+    may_seed: bool = False
+    reads_fhir: bool = False
+    details: Raw = Raw()
+    failure: tuple[int, str] | None = None

@@ -1,0 +1,111 @@
+"""Scopes, and what their variables hold at one point of the code."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .nodes import Call, Cell, Choice, Node, Param
+from .records import MODULE_OWNER
+
+# A tested value, and which way the test went.
+Condition = tuple[Node, bool]
+# A parameter that was called, and the conditions under which it was.
+ParamCall = tuple[str, frozenset[Condition]]
+
+
+class Escape(NamedTuple):
+    """A value that was returned, stored or put into a collection."""
+
+    value: Node
+    at: ast.expr
+    assigned: bool
+
+
+class State:
+    def __init__(
+        self, values: dict[str, Node], called: frozenset[ParamCall], alive: bool = True
+    ) -> None:
+        self.values = values
+        self.called = called
+        self.alive = alive
+
+    def fork(self) -> State:
+        return State(self.values.copy(), self.called, self.alive)
+
+    def absorb(self, bindings: Iterable[tuple[str, Node]]) -> None:
+        """Let each name also hold the given value."""
+        values = self.values
+        for name, node in bindings:
+            held = values.get(name)
+            if held is not node:
+                values[name] = node if held is None else Choice([held, node])
+
+
+def merge(states: list[State]) -> State:
+    """The state where paths meet. It may be one of the given ones, changed."""
+    first, *others = [state for state in states if state.alive] or states[:1]
+    for other in others:
+        if other.values != first.values:
+            first.absorb(other.values.items())
+        first.called |= other.called
+    return first
+
+
+class Scope:
+    """A module, class or function, and what was found in it."""
+
+    is_lowered = False
+    is_generator = False
+    annotation: Node | None = None
+    # For a function inside a function: what the outer one held, and from which
+    # of its bindings on the later ones count.
+    closure: tuple[dict[str, Node], int] | None = None
+
+    def __init__(self, name: str, at: ast.AST, parent: Scope | None) -> None:
+        self.name = name
+        self.at = at
+        self.parent = parent
+        self.is_class = isinstance(at, ast.ClassDef)
+        self.is_function = parent is not None and not self.is_class
+        self.cells: dict[str, Cell] = {}
+        self.bindings: list[tuple[str, Node]] = []
+        self.outer_names: dict[str, Scope] = {}
+        self.children: list[Scope] = []
+        self.params: list[Param] = []
+        self.decorators: list[Node] = []
+        self.bases: list[Node] = []
+        self.returns: list[Node] = []
+        self.calls: list[Call] = []
+        self.escapes: list[Escape] = []
+
+    @property
+    def owner(self) -> str:
+        return self.name or MODULE_OWNER
+
+    def cell(self, name: str) -> Cell:
+        if name not in self.cells:
+            self.cells[name] = Cell(name, self)
+        return self.cells[name]
+
+    def qualify(self, name: str) -> str:
+        return f"{self.name}.{name}" if self.name else name
+
+    def decorated_with(self, *names: str) -> bool:
+        """Whether a decorator is spelled with one of these as its last name."""
+        assert isinstance(
+            self.at, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+        )
+        return any(spelled_name(d) in names for d in self.at.decorator_list)
+
+
+def spelled_name(expression: ast.AST) -> str:
+    """The last name in `a.b`, `a.b(...)` or `a.b[...]`."""
+    if isinstance(expression, ast.Call):
+        expression = expression.func
+    if isinstance(expression, ast.Subscript):
+        expression = expression.value
+    if isinstance(expression, ast.Attribute):
+        return expression.attr
+    return expression.id if isinstance(expression, ast.Name) else ""

@@ -1,0 +1,124 @@
+"""Source text: reading it, its limits, and why it could not be parsed."""
+
+import ast
+import re
+import sys
+import unicodedata
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import decode_source
+
+MAX_BYTES = 16 * 2**20
+TOO_LARGE = "it is larger than 16 MiB"
+TOO_DEEP = "it is nested too deeply"
+
+# The parser refuses deeper trees first, so this is room enough for any that it gives.
+_STACK_FRAMES = 50_000
+
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_NEWER_SYNTAX = (
+    ((3, 15), r"^\s*lazy\s+(?:import|from)\b|[\[({]\s*\*\*?[\w.]+\s+for\b"),
+    ((3, 14), r"""\b(?:[tT][rR]?|[rR][tT])["']|^\s*except\*?\s+[\w.]+\s*,"""),
+    ((3, 13), r"^\s*(?:type|class|(?:async\s+)?def)\s+\w+\s*\[[^\]]*="),
+    ((3, 12), r"^\s*(?:type\s+\w+\s*[=\[]|(?:class|(?:async\s+)?def)\s+\w+\s*\[)"),
+)
+_WORD_BYTES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else ord(" ")
+    for byte in range(256)
+)
+
+
+class UnreadableSource(Exception):
+    """Carries our own words only: the parser's would quote the source."""
+
+    def __init__(self, reason: str, line: int = 1) -> None:
+        self.reason = reason
+        self.line = line
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._lines = text.encode(errors="replace").split(b"\n")
+        self.tree = _parse(text)
+
+    def column(self, at: ast.expr | ast.stmt | ast.alias | ast.arg) -> int:
+        """One-based and in characters, where `ast` counts bytes."""
+        return len(self._lines[at.lineno - 1][: at.col_offset].decode()) + 1
+
+    def between(self, first: int, last: int) -> bytes:
+        """These lines, with names in the form that Python gives them."""
+        text = b" ".join(self._lines[first - 1 : last])
+        if text.isascii():
+            return text
+        return unicodedata.normalize("NFKC", text.decode()).encode()
+
+
+def words(text: bytes) -> list[bytes]:
+    return text.translate(_WORD_BYTES).split()
+
+
+def decode(content: bytes) -> str:
+    if len(content) > MAX_BYTES:
+        raise UnreadableSource(TOO_LARGE)
+    try:
+        return decode_source(content)
+    except (SyntaxError, ValueError, LookupError):
+        raise UnreadableSource(
+            "it is not in its declared encoding, which by default is UTF-8"
+        ) from None
+
+
+@contextmanager
+def deep_stack() -> Iterator[None]:
+    """Room for long chains. Calls between Python functions use no C stack."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _STACK_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _parse(text: str) -> ast.Module:
+    limit = sys.getrecursionlimit()
+    # Python 3.11 guards the parser's C stack with this limit, so it must be usual.
+    sys.setrecursionlimit(min(limit, 3000))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except SyntaxError as error:
+        raise _explain(text, error) from None
+    except ValueError:
+        raise UnreadableSource("it is not text") from None
+    except (RecursionError, MemoryError):
+        raise UnreadableSource(TOO_DEEP) from None
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _explain(text: str, error: SyntaxError) -> UnreadableSource:
+    line = error.lineno or 1
+    if conflict := _CONFLICT.search(text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        return UnreadableSource(f"line {line} is a merge-conflict marker", line)
+    if "\0" in text:
+        return UnreadableSource("it holds null bytes; save it as UTF-8")
+    if "too many" in error.msg:
+        return UnreadableSource(TOO_DEEP, line)
+    if isinstance(error, IndentationError):
+        return UnreadableSource(f"line {line} is wrongly indented", line)
+    running = "{}.{}".format(*sys.version_info)
+    offending = "".join(text.split("\n")[line - 1 : line])[:1000]
+    for version, syntax in _NEWER_SYNTAX:
+        in_f_string = version == (3, 12) and (
+            "f-string" in error.msg or re.search(r"""\bf["'].*\{""", offending)
+        )
+        if version > sys.version_info and (in_f_string or re.search(syntax, offending)):
+            needed = "{}.{}".format(*version)
+            reason = (
+                f"line {line} needs Python {needed} or newer, and this is {running}"
+            )
+            return UnreadableSource(reason, line)
+    return UnreadableSource(f"line {line} is not valid Python {running}", line)

@@ -1,0 +1,321 @@
+"""Light typing: the access paths that a node may stand for."""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING
+
+from ..catalog.patterns import last_name
+from .arguments import given
+from .expressions import Expressions
+from .linker import extend_all
+from .nodes import (
+    Attr,
+    Call,
+    Choice,
+    Const,
+    Container,
+    Defined,
+    Imported,
+    Item,
+    Lambda,
+    Node,
+    Operation,
+    Param,
+    Spread,
+    Text,
+    Typed,
+    Unknown,
+    bare,
+    leaves,
+)
+from .records import DYNAMIC, LAMBDA, UNKNOWN, is_dotted_name
+from .scopes import Scope
+from .templates import HOLE
+
+if TYPE_CHECKING:
+    from .module import Module
+
+Paths = tuple[str, ...]
+
+STRING = "builtins.str()"
+_MAX_PATHS = 64
+_LOOKUPS = frozenset({"getattr", "hasattr", "getattr_static"})
+_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+
+
+class Typer:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._catalog = module.catalog
+        self._known: dict[Node, Paths] = {}
+
+    def paths(self, node: Node) -> Paths:
+        found = self._known.get(node)
+        if found is None:
+            if isinstance(node, Choice):
+                return self._choice(node)
+            found = self._known[node] = self._compute(node)
+        return found
+
+    def forget(self) -> None:
+        self._known.clear()
+
+    def path_of(self, scope: Scope) -> str:
+        return f"{self._module.name}:{scope.name}"
+
+    def is_a(self, node: Node, *paths: str) -> bool:
+        return any(path in paths for path in self.paths(node))
+
+    def lookup(self, node: Node) -> tuple[Paths, Node] | None:
+        """For `getattr(a, b)` and its kin: what `a` is, and the node of `b`."""
+        if isinstance(node, Item) and node.key is not None:
+            owner = self._namespace(node.base)
+            return (owner, node.key) if owner else None
+        if not isinstance(node, Call) or not node.args:
+            return None
+        func, args = bare(node.func), node.args
+        if isinstance(func, Attr) and func.name in ("__getattribute__", "__getattr__"):
+            return self.paths(args[0] if len(args) > 1 else func.base), args[-1]
+        if isinstance(func, Attr) and func.name == "get":
+            owner = self._namespace(func.base)
+            return (owner, args[0]) if owner else None
+        for path in self.paths(func):
+            if last_name(path) in _LOOKUPS and len(args) > 1 and ":" not in path:
+                return self.paths(args[0]), args[1]
+            if path == "operator.attrgetter()":
+                for getter, _ in self._module.folder.resolve(func):
+                    if isinstance(getter, Call) and getter.args:
+                        return self.paths(args[0]), getter.args[0]
+        return None
+
+    def attributes(self, owners: Paths, name: Node) -> Paths:
+        """The paths of the attribute that `name` folds to, on each of `owners`."""
+        found: list[str] = []
+        for text in self._module.folder.texts(name):
+            if HOLE in text:
+                found.append(DYNAMIC)
+            elif is_dotted_name(text):
+                found += [f"{o}.{text}".lstrip(".") for o in owners or (UNKNOWN,)]
+        return tuple(found)
+
+    def instances(self, annotation: Node, depth: int = 0) -> Paths:
+        """What a value with this annotation is. Empty if the annotation is vague."""
+        found: list[str] = []
+        for leaf in leaves(annotation) if depth < 8 else ():
+            if isinstance(leaf, Const):
+                if isinstance(leaf.value, str) and (named := self._forward(leaf.value)):
+                    found += self.instances(named, depth + 1)
+            elif isinstance(leaf, Operation):
+                found += self.instances(leaf.left, depth)
+                found += self.instances(leaf.right, depth)
+            elif isinstance(leaf, Typed):
+                found += self.instances(leaf.value, depth + 1)
+            elif isinstance(leaf, Item):
+                found += self._generic(leaf, depth + 1)
+            elif (
+                isinstance(leaf, Unknown) and leaf.name in self._module.graph.top.cells
+            ):
+                found += self.instances(
+                    self._module.graph.top.cells[leaf.name], depth + 1
+                )
+            elif not self._catalog.has("vague_type", paths := self.paths(leaf)):
+                found += extend_all(paths, "()")
+        return tuple(found)
+
+    def declared(self, annotation: Node | None, inferred: Paths) -> Paths:
+        """An annotation replaces what is unknown and adds to what is known."""
+        stated = self.instances(annotation) if annotation else ()
+        if not stated:
+            return inferred
+        known = [p for p in inferred if not p.startswith(UNKNOWN) or p == DYNAMIC]
+        known += [
+            p for p in inferred if p.count(".") > 1 and not p.endswith((")", "]"))
+        ]
+        return tuple(dict.fromkeys([*stated, *known]))
+
+    def _choice(self, node: Choice) -> Paths:
+        self._known[node] = ()
+        found: dict[str, None] = {}
+        for leaf in leaves(node):
+            is_empty = isinstance(leaf, Choice)
+            found.update(dict.fromkeys((UNKNOWN,) if is_empty else self.paths(leaf)))
+            # A loop that leads back here sees what is known so far.
+            self._known[node] = tuple(found)
+        return self._known[node]
+
+    def _compute(self, node: Node) -> Paths:
+        match node:
+            case Attr():
+                step = f".{node.name}"
+                return self._step(self.paths(node.base), step) or (UNKNOWN + step,)
+            case Imported():
+                return (node.path,)
+            case Call():
+                return self._result(node)
+            case Const(value=None):
+                return ()
+            case Const():
+                return (f"builtins.{type(node.value).__name__}()",)
+            case Param():
+                return self._parameter(node)
+            case Defined():
+                return (self.path_of(node.scope),)
+            case Item():
+                return self._item(node)
+            case Container():
+                kind = node.kind if node.kind in ("dict", "set", "tuple") else "list"
+                own = self._known[node] = (f"builtins.{kind}()",)  # It may hold itself.
+                return own + self._items([*node.entries, *node.stores])
+            case Typed():
+                return self.declared(node.annotation, self.paths(node.value))
+            case Text():
+                return self._sum(node)
+            case Operation(op=ast.Mod()) if self.paths(node.left) == (STRING,):
+                return (STRING,)
+            case Operation(op=ast.BitOr()):  # Merged tables, and LangChain's pipes.
+                return self.paths(node.left) + self.paths(node.right)
+            case Lambda():
+                return (LAMBDA,)
+            case Unknown() if node.name:
+                return (f"{UNKNOWN}.{node.name}",)
+        return (UNKNOWN,)
+
+    def _step(self, paths: Paths, step: str) -> Paths:
+        if len(paths) > _MAX_PATHS:
+            # Keep what the catalog can tell apart; the rest is as good as unknown.
+            telling = [p for p in paths if not p.startswith((UNKNOWN, "builtins."))]
+            paths = (*sorted(telling, key=len)[: _MAX_PATHS * 8], UNKNOWN)
+        return tuple(extend_all(paths, step))
+
+    def _sum(self, node: Text) -> Paths:
+        parts = [self.paths(part) for part in node.parts]
+        if (STRING,) in parts:
+            return (STRING,)
+        return (UNKNOWN, *(p for paths in parts for p in paths if p.endswith("<>")))
+
+    def _parameter(self, node: Param) -> Paths:
+        if node.instance_of is not None:
+            scope = node.scope
+            of_class = scope.decorated_with("classmethod") or scope.name.endswith(
+                _CLASS_METHODS
+            )
+            return (self.path_of(node.instance_of) + ("" if of_class else "()"),)
+        default = self.paths(node.default) if node.default else ()
+        return self.declared(node.annotation, (f"{UNKNOWN}.{node.name}", *default))
+
+    def _items(self, entries: list[tuple[Node | None, Node]]) -> Paths:
+        found: dict[str, None] = {}
+        for _, value in entries:
+            if isinstance(value, Spread):
+                found |= {p: None for p in self.paths(value.value) if p.endswith("<>")}
+            elif not isinstance(value, Const):
+                for path in self.paths(value):
+                    if path.count("<>") < 3:
+                        found[path + "<>"] = None
+        return tuple(found)
+
+    def _item(self, node: Item) -> Paths:
+        if lookup := self.lookup(node):
+            return self.attributes(*lookup)
+        bases = self.paths(node.base)
+        if node.key is not None and "sys.modules" in bases:
+            return self._modules(node.key, None)
+        whole = bare(node.base)
+        if isinstance(whole, Container) and isinstance(node.key, Const):
+            self._known[node] = (UNKNOWN,)  # It may be stored back.
+            values = self._module.folder.select(whole, node.key)
+            return self._choice(Choice([value for value, _ in values]))
+        if any(path.endswith("<>") for path in bases):
+            bases = tuple(
+                p for p in bases if not p.startswith("builtins.") or "<>" in p
+            )
+        return self._step(bases, "[]")
+
+    def _result(self, node: Call) -> Paths:
+        if lookup := self.lookup(node):
+            default = self.paths(node.args[2]) if len(node.args) > 2 else ()
+            return self.attributes(*lookup) + default
+        callees, args = self.paths(node.func), node.args
+        for callee in callees:
+            name = last_name(callee)
+            if name == "import_module" and (target := given(node, (0, "name"))):
+                return self._modules(target, given(node, (1, "package")))
+            if callee == "builtins.__import__" and args:
+                names = self._modules(args[0], None)
+                is_from = given(node, (3, "fromlist")) is not None
+                return names if is_from else tuple(n.split(".")[0] for n in names)
+            if callee == "builtins.super":
+                return self._super(node.scope)
+            if callee == "builtins.next" and args:
+                return self._step(self.paths(args[0]), "[]")
+            if callee == "typing.cast" and len(args) == 2:
+                return self.declared(args[0], self.paths(args[1]))
+            if callee == "builtins.dict":
+                entries = [*map(Spread, args), *(value for _, value in node.keywords)]
+                return ("builtins.dict()", *self._items([(None, e) for e in entries]))
+            if args and self._catalog.role("same_object").match(callee):
+                made = (f"{callee}()",) if callee.startswith("builtins.") else ()
+                return made + self.paths(args[0])
+        results = self._step(callees, "()")
+        if any("<>." in callee for callee in callees):
+            results = tuple(r for r in results if not r.startswith("builtins.dict()."))
+            results += self.paths(args[1]) if len(args) > 1 else ()
+        return results or (UNKNOWN,)
+
+    def _modules(self, name: Node, package: Node | None) -> Paths:
+        names = self._module.folder.module_names(name, package)
+        return tuple(n if is_dotted_name(n) else f"{UNKNOWN}.module" for n, _ in names)
+
+    def _super(self, scope: Scope | None) -> Paths:
+        while scope is not None and not scope.is_class:
+            scope = scope.parent
+        bases = self._module.symbols.bases(scope) if scope else ()
+        return self._step(bases, "()") or (UNKNOWN,)
+
+    def _namespace(self, node: Node) -> Paths:
+        """The owner, if `node` is its `vars()`, `globals()` or `__dict__`."""
+        node = bare(node)
+        if isinstance(node, Attr) and node.name == "__dict__":
+            return self.paths(node.base)
+        if isinstance(node, Call) and isinstance(func := bare(node.func), Imported):
+            if func.path == "builtins.vars" and node.args:
+                return self.paths(node.args[0])
+            if func.path in ("builtins.globals", "builtins.locals", "builtins.vars"):
+                return (self._module.name,)
+        return ()
+
+    def _generic(self, node: Item, depth: int) -> Paths:
+        origin = self.paths(node.base)
+        arguments = [node.key] if node.key else []
+        if isinstance(node.key, Container) and node.key.kind == "tuple":
+            arguments = [value for _, value in node.key.entries]
+        names = set(map(last_name, origin))
+        if "Literal" in names:
+            return self.paths(Choice(arguments))
+        if names & {"Annotated", "Generator", "AsyncGenerator"}:
+            arguments = arguments[:1]
+        elif names & {"dict", "Dict", "Mapping", "MutableMapping", "defaultdict"}:
+            arguments = arguments[-1:]
+        inner = self.instances(Choice(arguments), depth) if arguments else ()
+        if "Annotated" in names or self._catalog.has("transparent_type", origin):
+            return inner
+        if names & {"type", "Type"}:
+            return tuple(path.removesuffix("()") for path in inner)
+        if self._catalog.has("vague_type", origin):
+            return ()
+        if self._catalog.has("collection_type", origin):
+            return (*extend_all(origin, "()"), *extend_all(inner, "<>"))
+        return tuple(extend_all(origin, "()"))
+
+    def _forward(self, text: str) -> Node | None:
+        """An annotation written as a string. It never runs, so it has no effects."""
+        graph = self._module.graph
+        try:
+            tree = ast.parse(text[:500].strip().replace("\\", ""), mode="eval")
+        except (SyntaxError, ValueError, MemoryError, RecursionError):
+            return None
+        accesses, mentions = len(graph.accesses), len(graph.mentions)
+        node = Expressions(graph, Scope("", tree, graph.top)).annotation(tree.body)
+        del graph.accesses[accesses:], graph.mentions[mentions:]
+        return node

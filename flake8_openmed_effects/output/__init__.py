@@ -1,0 +1,1 @@
+"""One finding model, rendered in every format."""

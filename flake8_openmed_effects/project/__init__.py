@@ -1,0 +1,1 @@
+"""Configuration, files, manifest and cache, and what links facts across files."""

@@ -1,0 +1,166 @@
+"""A project as the rules see it: its files, their facts, and its manifest."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import NamedTuple, Self
+
+from msgspec import msgpack
+
+from .. import catalog
+from ..catalog.patterns import root_name
+from ..facts.effects import effects_of, looks_like_writer
+from ..facts.linker import Linker
+from ..facts.records import Details, Facts, Symbol
+from .config import load_config
+from .files import InvalidFile
+from .layout import Layout, SourceFile
+from .manifest import Manifest, Owner, read_manifest
+from .store import Options, Store
+
+
+class Site(NamedTuple):
+    path: str
+    line: int
+    column: int
+    kind: str
+
+
+class Inventory(NamedTuple):
+    """`look_alikes` are the places whose name suggests a write that is proven absent."""
+
+    candidates: dict[Owner, list[Site]]
+    look_alikes: dict[Owner, list[Site]]
+
+
+def count_effects(sites: Iterable[Site]) -> dict[str, int]:
+    return dict(sorted(Counter(site.kind for site in sites).items()))
+
+
+class Project:
+    """Use it in a `with`, which ends any workers that it has started."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        options: Options | None = None,
+        buffers: Mapping[str, str] | None = None,
+    ) -> None:
+        self.layout = layout
+        self.config = layout.config
+        self.catalog = catalog.load(self.config.policy)
+        self.store = Store(layout, options or Options(), buffers or {})
+        self.linker = Linker(self)
+        self._details: dict[str, Details] = {}
+        self._inventories: dict[str, Inventory] = {}
+
+    @classmethod
+    def at(cls, root: Path, options: Options | None = None) -> Self:
+        return cls(Layout(load_config(root)), options)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, *raised: type[BaseException] | BaseException | TracebackType | None
+    ) -> None:
+        self.store.close()
+
+    @cached_property
+    def facts(self) -> dict[str, Facts]:
+        """By path, for every file that is not excluded."""
+        return self.store.facts()
+
+    @cached_property
+    def manifest(self) -> Manifest | InvalidFile:
+        try:
+            return read_manifest(self.manifest_path, self.catalog.kinds)
+        except InvalidFile as problem:
+            return problem
+
+    @property
+    def manifest_path(self) -> Path:
+        return self.config.root / self.config.manifest
+
+    @cached_property
+    def banned_names(self) -> frozenset[str]:
+        """OpenMed's names are innocent in a project that has nothing to do with it."""
+        vendors = {root_name(name) for name in self.catalog.words["legacy_modules"]}
+        uses_openmed = not vendors.isdisjoint(self.layout.roots) or any(
+            root_name(name) in vendors
+            for facts in self.facts.values()
+            for name in (
+                *(each.module for each in facts.imports),
+                *(
+                    target
+                    for load in facts.loads
+                    for _, target in load.targets
+                    if not load.callee
+                ),
+            )
+        )
+        own = frozenset(self.config.policy.legacy_names)
+        return self.catalog.legacy_names if uses_openmed else own
+
+    def details(self, file: SourceFile) -> Details:
+        if file.path not in self._details:
+            facts = self.facts.get(file.path)
+            encoded = facts.details if facts and not facts.failure else None
+            self._details[file.path] = (
+                msgpack.decode(encoded, type=Details) if encoded else Details()
+            )
+        return self._details[file.path]
+
+    def is_unread(self, module: str) -> bool:
+        """Whether a file of this module could not be parsed."""
+        files = self.layout.modules.get(module, ())
+        return any(f.path in self.facts and self.facts[f.path].failure for f in files)
+
+    def inventory(self, modules: Iterable[str] | None = None) -> Inventory:
+        """The effects of the checked files, of all modules or of those given."""
+        whole = Inventory({}, {})
+        for module in self.layout.modules if modules is None else modules:
+            part = self._inventory_of(module)
+            whole.candidates.update(part.candidates)
+            whole.look_alikes.update(part.look_alikes)
+        return whole
+
+    def _inventory_of(self, module: str) -> Inventory:
+        if module not in self._inventories:
+            found = self._inventories[module] = Inventory({}, {})
+            for file in self.layout.modules.get(module, ()):
+                if file.standing == "checked" and self.facts[file.path].has_uses:
+                    self._take_stock(file, found)
+        return self._inventories[module]
+
+    def _take_stock(self, file: SourceFile, inventory: Inventory) -> None:
+        for use in self.details(file).uses:
+            owner = file.module, use.function
+            kinds = effects_of(use, self.catalog, self.linker)
+            sites = [Site(file.path, use.line, use.column, kind) for kind in kinds]
+            if sites:
+                inventory.candidates.setdefault(owner, []).extend(sites)
+            elif looks_like_writer(use, self.catalog):
+                harmless = Site(file.path, use.line, use.column, "")
+                inventory.look_alikes.setdefault(owner, []).append(harmless)
+
+    # What the linker asks.
+
+    def owns(self, path: str) -> bool:
+        return root_name(path) in self.layout.roots
+
+    def is_module(self, path: str) -> bool:
+        return path in self.layout.children
+
+    def symbol(self, module: str, name: str) -> Symbol | None:
+        files = self.layout.modules.get(module)
+        return self.details(files[0]).symbols.get(name) if files else None
+
+    def stars(self, module: str) -> Iterable[str]:
+        files = self.layout.modules.get(module, [])[:1]
+        imports = (
+            i for f in files if f.path in self.facts for i in self.facts[f.path].imports
+        )
+        return [each.module for each in imports if each.names == ("*",)]

@@ -1,0 +1,168 @@
+"""Turning a project's files into facts. This is the work that the pool shares out."""
+
+import os
+import stat
+import time
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from .. import catalog
+from ..facts import source
+from ..facts.extract import extract, imports_of
+from ..facts.flow_records import Flows
+from ..facts.module import Module
+from ..facts.nodes import Node
+from ..facts.records import Facts
+from ..facts.source import Source, UnreadableSource, deep_stack
+from .cache import digest
+from .layout import Layout, SourceFile
+from .leads import leads_for
+
+T = TypeVar("T")
+
+# An edit within the clock's coarsest tick of the last one leaves the times as they were.
+_SETTLED_NS = 2 * 10**9
+
+
+class Entry(Struct, Generic[T], array_like=True, gc=False):
+    """What was found in a file, with all that it was found from.
+
+    `depends` has the digest of each module whose constants were folded in.
+    """
+
+    module: str
+    digest: bytes
+    stamp: int
+    leads: tuple[str, ...]
+    depends: dict[str, bytes]
+    found: T
+
+
+class Reader:
+    """`buffers` holds text that stands in for what is on disk."""
+
+    def __init__(self, layout: Layout, buffers: Mapping[str, str]) -> None:
+        self.layout = layout
+        self.buffers = buffers
+        self._others: dict[str, tuple[Module | None, dict[str, bytes]]] = {}
+
+    def stamp(self, path: str) -> int:
+        """Changes whenever the file does, even if its mtime is kept. 0 says nothing."""
+        try:
+            status = os.stat(self.layout.absolute(path))
+        except OSError:
+            return 0
+        if path in self.buffers or time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
+            return 0
+        if os.name == "nt":  # There, ctime is when the file was made.
+            return 0
+        return hash(
+            (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)
+        )
+
+    def digest(self, path: str) -> bytes:
+        try:
+            return digest(self._content(path))
+        except UnreadableSource:
+            return b""
+
+    def text(self, path: str) -> str:
+        return self._decode(path, self._content(path))
+
+    def facts(self, job: tuple[SourceFile, tuple[str, ...]]) -> Entry[Facts]:
+        file, leads = job
+        entry = Entry(file.module, b"", self.stamp(file.path), leads, {}, Facts())
+        try:
+            with deep_stack():
+                module = self._open(file, entry)
+                bound = leads_for(imports_of(module), (), self.layout.children, {})
+                entry.leads = tuple(sorted(bound.union(leads)))
+                entry.found = extract(module, entry.leads)
+        except UnreadableSource as problem:
+            entry.found = Facts(failure=(problem.line, problem.reason))
+        except RecursionError:
+            entry.found = Facts(failure=(1, source.TOO_DEEP))
+        return entry
+
+    def flows(self, file: SourceFile) -> Entry[Flows]:
+        from ..facts.flows import extract_flows
+
+        entry = Entry(file.module, b"", 0, (), {}, Flows())
+        try:
+            with deep_stack():
+                entry.found = extract_flows(self._open(file, entry))
+        except (UnreadableSource, RecursionError):
+            pass  # The file's facts report it.
+        return entry
+
+    def _open(self, file: SourceFile, entry: Entry[T]) -> Module:
+        if len(self._others) > 8:  # Syntax trees are large.
+            self._others.clear()
+        content = self._content(file.path)
+        entry.digest = digest(content)
+        return self._module(file, content, entry.depends)
+
+    def _module(
+        self, file: SourceFile, content: bytes, depends: dict[str, bytes]
+    ) -> Module:
+        return Module(
+            Source(self._decode(file.path, content)),
+            file.module,
+            file.is_package,
+            catalog.load(self.layout.config.policy),
+            lambda path: self._constant(path, depends),
+        )
+
+    def _constant(self, path: str, depends: dict[str, bytes]) -> Node | None:
+        """Read a constant of another file again, since the cache holds none."""
+        names = path.split(".")
+        if names[0] not in self.layout.roots:
+            return None
+        for cut in range(len(names) - 1, 0, -1):
+            name = ".".join(names[:cut])
+            if name not in self.layout.modules:
+                depends[name] = b""
+                continue
+            module, theirs = self._other(self.layout.modules[name][0])
+            value = module.constant(names[cut:]) if module else None
+            depends.update(theirs)
+            return value
+        return None
+
+    def _other(self, file: SourceFile) -> tuple[Module | None, dict[str, bytes]]:
+        if file.module not in self._others:
+            depends = {file.module: b""}
+            module = None
+            try:
+                content = self._content(file.path)
+                depends[file.module] = digest(content)
+                module = self._module(file, content, depends)
+            except UnreadableSource:
+                pass  # That file's own facts report it.
+            self._others[file.module] = module, depends
+        return self._others[file.module]
+
+    def _decode(self, path: str, content: bytes) -> str:
+        return self.buffers[path] if path in self.buffers else source.decode(content)
+
+    def _content(self, path: str) -> bytes:
+        if path in self.buffers:
+            return self.buffers[path].encode(errors="replace")
+        try:
+            # Without blocking, or a pipe named like a module would hang the run.
+            flags = (
+                os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+            )
+            with open(
+                os.open(self.layout.absolute(path), flags), "rb", buffering=0
+            ) as stream:
+                status = os.fstat(stream.fileno())
+                if not stat.S_ISREG(status.st_mode):
+                    raise UnreadableSource("it is not a regular file")
+                if status.st_size > source.MAX_BYTES:
+                    raise UnreadableSource(source.TOO_LARGE)
+                return stream.readall()
+        except OSError:
+            raise UnreadableSource("it cannot be opened") from None

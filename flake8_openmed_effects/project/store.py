@@ -1,0 +1,190 @@
+"""A project's facts: from the cache where they still hold, and read anew where not."""
+
+import gc
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from ..facts.flow_records import Flows
+from ..facts.records import Facts
+from .cache import Cache
+from .layout import Layout, SourceFile
+from .leads import leads_for
+from .pool import Pool, default_workers
+from .reader import Entry, Reader
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_INDEX = "facts"
+
+
+class Options(Struct, frozen=True):
+    use_cache: bool = True
+    # Read, and never write, the cache of this other checkout of the project.
+    borrow_cache_of: Path | None = None
+    # Take a file's times and size as proof of its content. The gate never does.
+    trust_stamps: bool = False
+    workers: int | None = None
+    # Called with the number of files read so far, and the number to read.
+    progress: Callable[[int, int], None] | None = None
+
+
+class Store:
+    def __init__(
+        self, layout: Layout, options: Options, buffers: Mapping[str, str]
+    ) -> None:
+        self.reader = Reader(layout, buffers)
+        self._layout = layout
+        self._options = options
+        self._buffers = buffers
+        self._pool = Pool(self.reader, options.workers or default_workers())
+        self._cache = None
+        if options.use_cache:
+            config, borrowed = layout.config, options.borrow_cache_of
+            context = config.policy, sorted(layout.roots)
+            self._cache = Cache(borrowed or config.root, context, writable=not borrowed)
+        self._digests: dict[str, bytes] = {}
+        self._entries: dict[str, Entry[Facts]] = {}
+        self._flows: dict[str, Flows] = {}
+
+    def facts(self) -> dict[str, Facts]:
+        files = [f for f in self._layout.files.values() if f.standing != "excluded"]
+        cached = self._cache and self._cache.read(_INDEX, dict[str, Entry[Facts]]) or {}
+        restamped = [
+            self._note_digest(file.path, cached[file.path])
+            for file in files
+            if file.path in cached
+        ]
+        jobs = []
+        for file in files:
+            entry = cached.get(file.path)
+            if entry and self._holds(entry, file):
+                self._entries[file.path] = entry
+            else:  # An edit seldom changes the leads, so the old ones save a round.
+                jobs.append((file, entry.leads if entry else ()))
+        self._read(jobs)
+        while jobs := self._short_of_leads(files):
+            self._read(jobs)
+        self._save(cached, any(restamped))
+        return {file.path: self._entries[file.path].found for file in files}
+
+    def flows(self, files: Iterable[SourceFile]) -> dict[str, Flows]:
+        """The calls and data flow of these files; asking for many at once is quicker."""
+        missing = []
+        for file in files:
+            if file.path not in self._flows:
+                entry = self._cache and self._cache.read(file.path, Entry[Flows])
+                if entry and self._holds(entry, file):
+                    self._flows[file.path] = entry.found
+                else:
+                    missing.append((file, self._size(file)))
+        for file, entry in self._run(Reader.flows, missing):
+            self._flows[file.path] = entry.found
+            if self._cache and self._is_saved(file.path, entry):
+                self._cache.write(file.path, entry)
+        return self._flows
+
+    def is_current(self) -> bool:
+        """Whether every file is still as it was when its facts were taken."""
+        self._digests.clear()
+        for path, entry in self._entries.items():
+            self._note_digest(path, entry)
+        return all(self._digests[path] == e.digest for path, e in self._entries.items())
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _read(self, jobs: list[tuple[SourceFile, tuple[str, ...]]]) -> None:
+        sized = [(job, self._size(job[0])) for job in jobs]
+        for (file, _), entry in self._run(Reader.facts, sized):
+            self._entries[file.path] = entry
+            self._digests[file.path] = entry.digest
+
+    def _short_of_leads(
+        self, files: list[SourceFile]
+    ) -> list[tuple[SourceFile, tuple[str, ...]]]:
+        """The files that import a notable name which they were read without."""
+        notable: dict[str, frozenset[str]] = {}
+        for entry in self._entries.values():
+            if names := entry.found.notable:
+                known = notable.get(entry.module)
+                notable[entry.module] = names | known if known else names
+        jobs = []
+        for file in files:
+            entry = self._entries[file.path]
+            facts = entry.found
+            leads = leads_for(
+                facts.imports, facts.loads, self._layout.children, notable
+            )
+            if not all(lead.startswith(entry.leads) for lead in leads):
+                jobs.append((file, tuple(sorted(leads.union(entry.leads)))))
+        return jobs
+
+    def _run(
+        self, work: Callable[[Reader, Job], Result], jobs: Sequence[tuple[Job, int]]
+    ) -> Iterator[tuple[Job, Result]]:
+        for done, pair in enumerate(self._pool.map(work, jobs), 1):
+            yield pair
+            if self._options.progress:
+                self._options.progress(done, len(jobs))
+            if done % 16 == 0 and not gc.isenabled():
+                gc.collect(0)  # Each module's graph is a cycle.
+
+    def _note_digest(self, path: str, entry: Entry[Facts]) -> bool:
+        """Learn a file's digest; true if the entry gained a stamp worth saving."""
+        stamp = self.reader.stamp(path)
+        if self._options.trust_stamps and stamp and stamp == entry.stamp:
+            self._digests[path] = entry.digest
+            return False
+        self._digests[path] = self.reader.digest(path)
+        if stamp and stamp != entry.stamp and self._digests[path] == entry.digest:
+            entry.stamp = stamp
+            return True
+        return False
+
+    def _digest(self, path: str) -> bytes:
+        if path not in self._digests:
+            self._digests[path] = self.reader.digest(path)
+        return self._digests[path]
+
+    def _holds(self, entry: Entry[Any], file: SourceFile) -> bool:
+        modules = self._layout.modules
+        return (
+            entry.module == file.module
+            and b"" != entry.digest == self._digest(file.path)
+            and all(
+                digest
+                == (self._digest(modules[name][0].path) if name in modules else b"")
+                for name, digest in entry.depends.items()
+            )
+        )
+
+    def _is_saved(self, path: str, entry: Entry[Any]) -> bool:
+        """Whether an entry owes nothing to an editor's unsaved text."""
+        files = self._layout.files
+        return not self._buffers or not any(
+            unsaved == path or files[unsaved].module in entry.depends
+            for unsaved in self._buffers
+        )
+
+    def _save(self, cached: dict[str, Entry[Facts]], is_restamped: bool) -> None:
+        kept = {
+            path: entry if self._is_saved(path, entry) else cached[path]
+            for path, entry in self._entries.items()
+            if path in cached or self._is_saved(path, entry)
+        }
+        is_same = len(kept) == len(cached) and all(
+            cached.get(p) is e for p, e in kept.items()
+        )
+        if self._cache and (is_restamped or not is_same):
+            self._cache.write(_INDEX, kept)
+
+    def _size(self, file: SourceFile) -> int:
+        with suppress(OSError):
+            return os.path.getsize(self._layout.absolute(file.path))
+        return 0

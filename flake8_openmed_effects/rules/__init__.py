@@ -1,0 +1,1 @@
+"""Facts and manifest in, findings out."""

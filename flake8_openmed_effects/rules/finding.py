@@ -1,0 +1,30 @@
+"""The one model of a finding, which every format renders."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from ..project.reach import Hop
+from .codes import RULES, VERIFIED
+
+
+class Finding(Struct, frozen=True, order=True):
+    """Paths are relative to the project's root. Lines and columns start at 1."""
+
+    path: str
+    line: int
+    column: int
+    code: str
+    message: str
+    module: str = ""
+    function: str = ""
+    chain: tuple[Hop, ...] = ()
+
+
+def status_of(findings: Iterable[Finding]) -> str:
+    first = min((finding.code for finding in findings), default=None)
+    return RULES[first].status if first else VERIFIED
+
+
+def spell(module: str, function: str) -> str:
+    return f"{module}:{function}"
