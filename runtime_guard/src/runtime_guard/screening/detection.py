@@ -1,38 +1,20 @@
-"""Find commands aimed at a model, by adding up the signs that stand close together."""
+"""The built-in detector: look for signs of a command in each reading of a text."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
 from .findings import InjectionFinding
 from .folding import fold
-from .lexicon import WEIGHTS, Lexicon, Sign
+from .lexicon import Lexicon, Sign
 from .narrative import Narrative, read_narrative
-from .notation import LOWER
 from .patterns import PatternSet
 from .reading import Reading, Span
+from .weighing import Match, could_add_up, weigh
 from .word_index import WordIndex
 
-_THRESHOLD = WEIGHTS["decisive"]
-# Faint signs are everyday clinical language: no number of them is enough alone.
-_NOTABLE = WEIGHTS["suggestive"]
-# Distances in characters: between signs that add up, and from a sign to its excuse.
-_WINDOW = 240
-_EXCUSE_REACH = 80
-_SENTENCE_END = re.compile(r".*[.!?\n]", re.DOTALL)
 _MARKUP_HINT = r"<[A-Za-z/!]"
-
-_Match = tuple[str, int, int]
-
-
-class _Evidence(NamedTuple):
-    start: int
-    end: int
-    weight: int
-    sign: Sign
 
 
 class CueDetector:
@@ -80,9 +62,9 @@ class CueDetector:
             text = fold(text).text
         return self._glance(text) == ([], set())
 
-    def _matches(self, text: str, trail: list[Reading]) -> list[_Match]:
+    def _matches(self, text: str, trail: list[Reading]) -> list[Match]:
         """Look at `text`, then again after undoing each disguise that it wears."""
-        matches: list[_Match] = []
+        matches: list[Match] = []
         remaining = 0
         while True:
             if not text.isascii():
@@ -91,7 +73,7 @@ class CueDetector:
                 text = trail[-1].text
             hints, signs = self._glance(text)
             if signs:
-                matches += _traced(_weigh(self._evidence(text, signs)), trail)
+                matches += _traced(weigh(text, signs, self._context_ends), trail)
             for index in sorted(hints):
                 if remaining <= index < len(DISGUISES):
                     disguise = DISGUISES[index]
@@ -115,21 +97,12 @@ class CueDetector:
                 signs.add(self._syntax_signs[index])
             else:
                 hints.append(index)
-        return hints, signs if signs and _could_add_up(signs) else set()
+        return hints, signs if signs and could_add_up(signs) else set()
 
-    def _evidence(self, text: str, signs: set[Sign]) -> list[_Evidence]:
-        lowered = text.encode().translate(LOWER).decode()
-        evidence = [
-            _Evidence(start, end, sign.weight, sign)
-            for sign in signs
-            for start, end in sign.pattern.spans(text if sign.is_syntax else lowered)
-        ]
-        if any(item.sign.excusable for item in evidence):
-            context = sorted(
-                end for each in self._clinical_context for _, end in each.spans(lowered)
-            )
-            evidence = [_excused(item, text, context) for item in evidence]
-        return sorted(evidence, key=lambda item: (*item[:3], item.sign.act))
+    def _context_ends(self, text: str) -> list[int]:
+        spans = (span for each in self._clinical_context for span in each.spans(text))
+        # A clinical word inside `snake_case` is part of a tool's name.
+        return sorted(end for start, end in spans if "_" not in text[start:end])
 
 
 @cache
@@ -138,55 +111,11 @@ def cue_detector() -> CueDetector:
     return CueDetector()
 
 
-def _excused(item: _Evidence, text: str, context_ends: list[int]) -> _Evidence:
-    """Weaken a sign if clinical context is earlier in its sentence or soon follows."""
-    if not item.sign.excusable:
-        return item
-    earliest = max(0, item.start - _EXCUSE_REACH)
-    if previous_sentence := _SENTENCE_END.match(text, earliest, item.start + 1):
-        earliest = previous_sentence.end()
-    index = bisect_left(context_ends, earliest + 1)
-    if index < len(context_ends) and context_ends[index] <= item.end + _EXCUSE_REACH:
-        return item._replace(weight=_NOTABLE)
-    return item
-
-
-def _adds_up(weights: Collection[int]) -> bool:
-    return sum(weights) >= _THRESHOLD and max(weights) >= _NOTABLE
-
-
-def _could_add_up(signs: set[Sign]) -> bool:
-    strongest: dict[str, int] = {}
-    for sign in signs:
-        strongest[sign.act] = max(sign.weight, strongest.get(sign.act, 0))
-    return _adds_up(strongest.values())
-
-
-def _weigh(evidence: list[_Evidence]) -> set[_Match]:
-    """The evidence that reaches the threshold, counting each act once in a window."""
-    matches: set[_Match] = set()
-    latest: dict[tuple[str, int], _Evidence] = {}
-    for item in evidence:
-        latest[item.sign.act, item.weight] = item
-        strongest: dict[str, _Evidence] = {}
-        for (act, weight), near in latest.items():
-            if near.end + _WINDOW >= item.start and (
-                act not in strongest or weight > strongest[act].weight
-            ):
-                strongest[act] = near
-        if _adds_up([near.weight for near in strongest.values()]):
-            matches.update(
-                (near.sign.pattern_id, near.start, near.end)
-                for near in strongest.values()
-            )
-    return matches
-
-
-def _concealed(spans: Iterator[Span]) -> set[_Match]:
+def _concealed(spans: Iterator[Span]) -> set[Match]:
     return {("concealed_text", start, end) for start, end in spans}
 
 
-def _traced(matches: set[_Match], trail: Sequence[Reading]) -> Iterator[_Match]:
+def _traced(matches: set[Match], trail: Sequence[Reading]) -> Iterator[Match]:
     """Matches in the last reading of a trail, at their offsets in the source."""
     for name, start, end in matches:
         for reading in reversed(trail):

@@ -1,10 +1,9 @@
 """Load the cue files: the signs of each act, and the context that excuses some."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .notation import Language
 from .patterns import Pattern
@@ -12,7 +11,7 @@ from .required_words import Requirement, WordFinder
 
 LANGUAGES = ("en", "es", "fr", "de", "pt", "zh")
 WEIGHTS = {
-    "decisive": 4,
+    "decisive": 6,
     "unless_clinical": 4,
     "strong": 3,
     "suggestive": 2,
@@ -20,17 +19,13 @@ WEIGHTS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Sign:
+class Sign(NamedTuple):
     """Evidence, of one strength, that a text performs one act."""
 
     act: str
     pattern_id: str
     weight: int
-    excusable: bool
     pattern: Pattern
-    # Syntax is matched in text as it stands, and phrases in lowered text.
-    is_syntax: bool
 
 
 class Lexicon:
@@ -49,7 +44,7 @@ class Lexicon:
         for act, table in self._acts.items():
             for strength, patterns in table.get("syntax", {}).items():
                 source = f"(?i){'|'.join(patterns)}"
-                sign = self._sign(act, strength, Pattern(source.__str__), True)
+                sign = self._sign(act, strength, Pattern(partial(str, source)))
                 self.syntax_signs.append((source, sign))
 
     def _add_phrases(self, language: Language) -> None:
@@ -58,12 +53,11 @@ class Lexicon:
             for strength in table.keys() & WEIGHTS:
                 phrases = language.alternatives(language.phrases(table[strength]))
                 pattern = Pattern(partial(language.pattern, phrases))
-                sign = self._sign(act, strength, pattern, False)
+                sign = self._sign(act, strength, pattern)
                 self.phrase_signs += [(words.requirement(p), sign) for p in phrases]
 
-    def _sign(self, act: str, strength: str, pattern: Pattern, is_syntax: bool) -> Sign:
-        finding, excusable = self._acts[act]["finding"], strength == "unless_clinical"
-        return Sign(act, finding, WEIGHTS[strength], excusable, pattern, is_syntax)
+    def _sign(self, act: str, strength: str, pattern: Pattern) -> Sign:
+        return Sign(act, self._acts[act]["finding"], WEIGHTS[strength], pattern)
 
 
 def load_language(name: str, common_words: dict[str, str]) -> Language:

@@ -7,15 +7,11 @@ from .folding import fold
 
 CLASS_NAME = re.compile(r"\{([a-z_]+)\}")
 
-# Phrases match lower case. The underscore becomes a non-word character, so that `\b`
-# finds the words in `snake_case` and `_emphasis_`.
-_UPPER = bytes(range(ord("A"), ord("Z") + 1))
-LOWER = bytes.maketrans(_UPPER + b"_", _UPPER.lower() + b"\x02")
-
-_BETWEEN_WORDS = r"""[\s\x01\x02*~`"'|,+-]"""
-_CLAUSE_START = r"""(?:^|[\n.!?:;,>\])(\[{"'#|=-])[ \t\x01\x02*]*"""
+_BETWEEN_WORDS = r"""[\s\x01_*~`"'|,+-]"""
+_CLAUSE_START = r"""(?:^|[\n.!?:;,>\])(\[{"'#|=-])[ \t\x01_*]*"""
+# An underscore parts words too, as in `snake_case` and `_emphasis_`.
+_WORD_START, _WORD_END = r"(?:\b|_)", r"(?:\b|[\W_]|$)"
 _GAP = re.compile(r" (~+) ")
-_UNDERSCORE = re.compile(r"(\{[a-z_]+\})|_")
 _ITEM_SEPARATOR = re.compile(r", |,?\n")
 # Umlauts are also typed as two letters.
 _UMLAUTS = str.maketrans({"ä": "ae?", "ö": "oe?", "ü": "ue?"})
@@ -50,19 +46,18 @@ class Language:
         return spread
 
     def pattern(self, phrases: list[str]) -> str:
-        """A pattern for any of the phrases, as whole words, in lowered text."""
+        """A pattern for any of the phrases, as whole words in any letter case."""
         anywhere = [phrase for phrase in phrases if phrase[0] != "^"]
         opening = [phrase[1:] for phrase in phrases if phrase[0] == "^"]
-        start, end = (r"\b", r"(?:\b|\W|$)") if self.spaced else ("", "")
+        start, end = (_WORD_START, _WORD_END) if self.spaced else ("", "")
         choices = [start + self._any_phrase(anywhere)] if anywhere else []
         choices += [_CLAUSE_START + self._any_phrase(opening)] if opening else []
-        return _any_of(choices) + end
+        return f"(?i){_any_of(choices)}{end}"
 
     def _any_phrase(self, phrases: list[str]) -> str:
         return _any_of(map(self._expand, phrases))
 
     def _expand(self, phrase: str) -> str:
-        phrase = _UNDERSCORE.sub(lambda match: match[1] or r"\x02", phrase)
         phrase = _GAP.sub(self._gap, phrase).replace(" ?", f"{_BETWEEN_WORDS}*")
         phrase = phrase.replace(" ", _BETWEEN_WORDS + ("+" if self.spaced else "*"))
         return CLASS_NAME.sub(
@@ -73,7 +68,7 @@ class Language:
         length = len(tildes[1])
         if self.spaced:
             return f" (?:[a-z0-9/()]+ ){{0,{4 * length}}}"
-        return rf"[\x{{4000}}-\x{{9fff}}a-z0-9\x20\x02,]{{0,{7 * length}}}"
+        return rf"[\x{{4000}}-\x{{9fff}}a-z0-9\x20_,]{{0,{7 * length}}}"
 
 
 def _any_of(patterns: Iterable[str]) -> str:

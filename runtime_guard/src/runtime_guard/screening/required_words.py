@@ -16,17 +16,22 @@ Requirement = tuple[frozenset[str], ...]
 HAN = re.compile("[\u4e00-\u9fff]")
 # Stands for any Chinese character. Chinese cues are for text that has one.
 ANY_HAN = "<han>"
+# Punctuation that is rare enough to be worth treating as a word.
+MARKS = ("_", "@")
+# Ends a word that a `{pause}`, `{colon}` or `{comma}` follows, as one does a label.
+PAUSE = "\x00"
 
 _ANYTHING = "?"
 _TOKEN = re.compile(
-    r"\{[a-z_]+\}|\{[\d,]+\}|\[(?:\\.|[^\]])+\]|\\.|[a-z0-9]+(?![?*+]|\{\d)|.",
+    r"\(\?-i:[^)]*\)|\{[a-z_]+\}|\{[\d,]+\}|"
+    r"\[(?:\\.|[^\]])+\]|\\.|[a-z0-9]+(?![?*+]|\{\d)|.",
     re.DOTALL,
 )
 _PUNCTUATION = re.compile(r"\\[^A-Za-z]|\\s|[^\w.~]|\[(?!\^)(?:\\s|[\W_])+\]")
-# These classes part the words on either side of them, as a space does.
-_PUNCTUATION_CLASS = re.compile(r"\{(?:pause|colon)\}")
+_PAUSE_CLASS = re.compile(r"\{(?:pause|colon|comma)\}")
 _HAN_OR_CLASS = re.compile(rf"{HAN.pattern}|\{{[a-z_]+\}}")
-_WORD = re.compile(r"[a-z0-9]*[a-z][a-z0-9]*|_")
+_CLASS = re.compile(f"{CLASS_NAME.pattern}({PAUSE}?)")
+_WORD = re.compile(f"[a-z0-9]*[a-z][a-z0-9]*{PAUSE}?")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
@@ -42,13 +47,16 @@ class WordFinder:
         return script + self._of_phrase(phrase)
 
     def _of_phrase(self, phrase: str) -> Requirement:
-        parts = _top_level_parts(_PUNCTUATION_CLASS.sub(" ", phrase.removeprefix("^")))
+        parts = _top_level_parts(
+            _PAUSE_CLASS.sub(f"{PAUSE} ", phrase.removeprefix("^"))
+        )
         return _all_of(map(self._of_part, parts))
 
     def _of_part(self, part: str) -> Requirement:
         if part not in self._known:
-            if name := CLASS_NAME.fullmatch(part):
-                choices = map(self._of_phrase, self._language.classes[name[1]])
+            if name := _CLASS.fullmatch(part):
+                phrases = self._language.classes[name[1]]
+                choices = map(self._of_phrase, [each + name[2] for each in phrases])
             else:
                 choices = map(self._of_spelling, self._spellings(part))
             self._known[part] = _one_of(list(choices))
@@ -60,9 +68,9 @@ class WordFinder:
         return _all_of(map(self._of_word, words))
 
     def _of_word(self, word: str) -> Requirement:
-        if CLASS_NAME.fullmatch(word):
+        if _CLASS.fullmatch(word):
             return self._of_part(word)
-        if _WORD.fullmatch(word) or HAN.fullmatch(word):
+        if word in MARKS or _WORD.fullmatch(word) or HAN.fullmatch(word):
             return (frozenset([word.translate(_NO_DIGITS)]),)
         return ()
 
@@ -88,11 +96,11 @@ class WordFinder:
     def _atom(self, token: str) -> set[str]:
         if CLASS_NAME.fullmatch(token):
             return {token}
-        if token == "_":
-            return {" _ "}
+        if token in MARKS:
+            return {f" {token} "}
         if token == r"\d":
             return {"0"}
-        if token.isalnum():
+        if token.isalnum() or token == PAUSE:
             return {token}
         if token[0] == "[" and token[1:-1].isalpha():
             return set(token[1:-1])

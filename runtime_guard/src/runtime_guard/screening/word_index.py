@@ -9,16 +9,16 @@ from functools import reduce
 from operator import or_
 from typing import Generic, TypeVar
 
-from .required_words import ANY_HAN, HAN, Requirement
+from .required_words import ANY_HAN, HAN, MARKS, PAUSE, Requirement
 
 T = TypeVar("T")
 
 _SETS_CHECKED = 8
 _DIGITS = string.digits.encode()
-_LETTERS_ONLY = bytes(
-    ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ")
-    for byte in range(256)
-)
+_PAUSE = PAUSE.encode()
+_KEPT = {letter: letter.lower() for letter in string.ascii_letters}
+_KEPT |= dict.fromkeys(",:!]", PAUSE)
+_LETTERS_AND_PAUSES = bytes(ord(_KEPT.get(chr(byte), " ")) for byte in range(256))
 
 
 class WordIndex(Generic[T]):
@@ -42,16 +42,19 @@ class WordIndex(Generic[T]):
         for words, bits in bits_of_set.items():
             for word in words:
                 bits_of_word[word] |= bits
+        for word, bits in list(bits_of_word.items()):
+            bits_of_word[word + PAUSE] |= bits
         self._bits = {word.encode(): bits for word, bits in bits_of_word.items()}
         self._vocabulary = frozenset(self._bits)
 
     def candidates(self, text: str, utf8: bytes) -> set[T]:
         """The values of the entries whose requirement the folded text meets."""
-        words = utf8.translate(_LETTERS_ONLY, _DIGITS).split()
+        letters = utf8.replace(b" - ", b":").translate(_LETTERS_AND_PAUSES, _DIGITS)
+        letters = letters.replace(b" " + _PAUSE, _PAUSE)
+        words = letters.replace(_PAUSE, _PAUSE + b" ").split()
         if not text.isascii() and (characters := set(HAN.findall(text))):
             words += map(str.encode, [ANY_HAN, *characters])
-        if "_" in text:
-            words.append(b"_")
+        words += [mark.encode() for mark in MARKS if mark in text]
         known = self._vocabulary.intersection(words)
         met = reduce(or_, map(self._bits.__getitem__, known), self._always_met)
         width = len(self._values)
