@@ -12,7 +12,8 @@ _ALWAYS = frozenset({"attachment", "photo", "presentedForm"})
 # none of an Attachment's content members.
 _SOMETIMES = frozenset({"content", "document", "file", "form", "formatted", "image"})
 _CONTENT_MEMBERS = frozenset({"contentType", "data", "url"})
-_TELLTALE_NAMES = _ALWAYS | _SOMETIMES | {"contentType", "data"}
+_ELEMENTS = _ALWAYS | _SOMETIMES
+_STALE_MEMBERS = frozenset({"url", "size", "hash", "_url", "_size", "_hash"})
 
 _PLAIN_TYPES = ("text/plain", "text/markdown")
 _MARKUP_TYPES = ("text/html", "application/xhtml+xml")
@@ -20,23 +21,30 @@ _CHARSET = re.compile(r'\s*charset=("?)(?:utf-8|us-ascii)\1\s*')
 _LINE_WRAPPING = b" \t\r\n"
 
 
-def may_hold_attachments(names: set[Any]) -> bool:
-    """A quick test on all the property names of an input."""
-    return not names.isdisjoint(_TELLTALE_NAMES) or "Attachment\n" in (
-        "\n".join(names) + "\n"
-    )
-
-
-def is_attachment(name: str, members: dict[str, Any]) -> bool:
-    """Whether the object at the element `name` is an Attachment or a Binary."""
-    return (
-        name in _ALWAYS
-        or name.endswith("Attachment")
-        or (name in _SOMETIMES and not _CONTENT_MEMBERS.isdisjoint(members))
+def find_attachments(
+    containers: list[Any], names: set[str], may_hold_binary: bool
+) -> list[dict[str, Any]]:
+    """The Attachments and Binaries among containers, given all their property names."""
+    elements = names & _ELEMENTS
+    if "Attachment" in "".join(names):
+        elements.update(name for name in names if name.endswith("Attachment"))
+    if not elements and "contentType" not in names and not may_hold_binary:
+        return []
+    telltales = elements | {"contentType", "resourceType"}
+    found = {}
+    for node in containers:
+        if type(node) is not dict or telltales.isdisjoint(node):
+            continue
         # No other type has both, so this is one wherever a sender has put it.
-        or ("data" in members and "contentType" in members)
-        or members.get("resourceType") == "Binary"
-    )
+        if ("contentType" in node and "data" in node) or _is_binary(node):
+            found[id(node)] = node
+        for name in elements.intersection(node):
+            for item in node[name] if type(node[name]) is list else [node[name]]:
+                if type(item) is dict and (
+                    name not in _SOMETIMES or not _CONTENT_MEMBERS.isdisjoint(item)
+                ):
+                    found[id(item)] = item
+    return list(found.values())
 
 
 def decode_attachment(members: dict[str, Any], max_bytes: int) -> tuple[str, bool]:
@@ -69,12 +77,16 @@ def decode_attachment(members: dict[str, Any], max_bytes: int) -> tuple[str, boo
 def refill_attachment(members: dict[str, Any], text: str) -> None:
     """Make `text` the content, and drop what points to or describes other content."""
     members["data"] = base64.b64encode(text.encode()).decode()
-    for stale in "url", "size", "hash", "_url", "_size", "_hash":
-        members.pop(stale, None)
+    for name in _STALE_MEMBERS.intersection(members):
+        del members[name]
 
 
 def empty_attachment(members: dict[str, Any]) -> None:
     """A Binary keeps its identity, so that references to it still resolve."""
-    kept = ("resourceType", "id") if members.get("resourceType") == "Binary" else ()
+    kept = ("resourceType", "id") if _is_binary(members) else ()
     for name in [name for name in members if name not in kept]:
         del members[name]
+
+
+def _is_binary(members: dict[str, Any]) -> bool:
+    return members.get("resourceType") == "Binary"

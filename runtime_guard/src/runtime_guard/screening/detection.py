@@ -1,7 +1,7 @@
 """The built-in detector: look for signs of a command in each reading of a text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
@@ -15,6 +15,7 @@ from .weighing import Match, could_add_up, weigh
 from .word_index import WordIndex
 
 _MARKUP_HINT = r"<[A-Za-z/!]"
+_BATCH = 256
 
 
 class CueDetector:
@@ -30,20 +31,27 @@ class CueDetector:
         self._patterns = PatternSet([*hints, *sources])
         self._syntax_signs = dict(enumerate(signs, len(hints)))
 
-    def suspects(self, texts: list[str], size: int = 512) -> Iterator[str]:
+    def suspects(self, texts: list[str]) -> set[str]:
         """The texts that `find` might flag. Most are cleared a batch at a time."""
-        for start in range(0, len(texts), size):
-            batch = texts[start : start + size]
-            if self._is_plainly_clear("\n".join(batch)):
-                continue
-            if len(batch) == 1:
-                yield batch[0]
-            else:
-                yield from self.suspects(batch, len(batch) // 6 or 1)
+        found: set[str] = set()
+        for start in range(0, len(texts), _BATCH):
+            batch = texts[start : start + _BATCH]
+            if not (joined := "\n".join(batch)).isascii():
+                found.update(text for text in batch if not text.isascii())
+                batch = list(filter(str.isascii, batch))
+                joined = "\n".join(batch)
+            utf8 = joined.encode()
+            if self._patterns.matching(utf8):
+                found.update(_narrowed(batch, self._has_hint_or_syntax))
+            if self._confirmed(self._words.candidates(joined, utf8), utf8):
+                found.update(_narrowed(batch, self._has_phrases))
+        return found
 
     def find(self, text: str, markup: Narrative | None = None) -> set[InjectionFinding]:
         """Findings in `text`, and in what it reads as when taken for markup."""
-        matches = self._matches(text, [])
+        # Markup without words of its own has nothing that its readings lack.
+        is_covered = markup and not markup.has_wordy_markup
+        matches = [] if is_covered else self._matches(text, [])
         if markup is None and re.search(_MARKUP_HINT, text):
             markup = read_narrative(text)
         for reading in markup.readings if markup else ():
@@ -55,12 +63,12 @@ class CueDetector:
             for name, start, end in matches
         }
 
-    def _is_plainly_clear(self, text: str) -> bool:
-        if not text.isascii():
-            if any(invisible_text(text)):
-                return False
-            text = fold(text).text
-        return self._glance(text) == ([], set())
+    def _has_hint_or_syntax(self, text: str) -> bool:
+        return bool(self._patterns.matching(text.encode()))
+
+    def _has_phrases(self, text: str) -> bool:
+        utf8 = text.encode()
+        return bool(self._confirmed(self._words.candidates(text, utf8), utf8))
 
     def _matches(self, text: str, trail: list[Reading]) -> list[Match]:
         """Look at `text`, then again after undoing each disguise that it wears."""
@@ -87,17 +95,32 @@ class CueDetector:
             trail.append(reading)
             text, remaining = reading.text, index + 1
 
-    def _glance(self, folded: str) -> tuple[list[int], set[Sign]]:
-        """The hints in a text, and its possible signs if they could add up."""
+    def _glance(self, folded: str) -> tuple[list[int], list[Sign]]:
+        """The hints of disguise in a text, and its signs if they could add up."""
         utf8 = folded.encode()
         signs = self._words.candidates(folded, utf8)
         hints = []
         for index in self._patterns.matching(utf8):
             if index in self._syntax_signs:
-                signs.add(self._syntax_signs[index])
+                signs.append(self._syntax_signs[index])
             else:
                 hints.append(index)
-        return hints, signs if signs and could_add_up(signs) else set()
+        return hints, self._confirmed(signs, utf8)
+
+    @staticmethod
+    def _confirmed(candidates: list[Sign], utf8: bytes) -> list[Sign]:
+        """Those that occur, strongest first, until it is plain that too few do."""
+        if not candidates or not could_add_up(candidates):
+            return []
+        for weight in sorted({sign.weight for sign in candidates}, reverse=True):
+            candidates = [
+                sign
+                for sign in candidates
+                if sign.weight != weight or sign.pattern.occurs_in(utf8)
+            ]
+            if not could_add_up(candidates):
+                return []
+        return candidates
 
     def _context_ends(self, text: str) -> list[int]:
         spans = (span for each in self._clinical_context for span in each.spans(text))
@@ -109,6 +132,18 @@ class CueDetector:
 def cue_detector() -> CueDetector:
     """The shared detector, compiled on first use so that importing stays cheap."""
     return CueDetector()
+
+
+def _narrowed(texts: list[str], test: Callable[[str], bool]) -> Iterator[str]:
+    """Those of the texts that pass a test, which they are known to pass together."""
+    if len(texts) == 1:
+        yield texts[0]
+        return
+    size = len(texts) // 4 or 1
+    for start in range(0, len(texts), size):
+        part = texts[start : start + size]
+        if test("\n".join(part)):
+            yield from _narrowed(part, test)
 
 
 def _concealed(spans: Iterator[Span]) -> set[Match]:

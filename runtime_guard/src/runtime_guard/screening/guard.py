@@ -64,7 +64,7 @@ class InjectionGuard:
         """Report on one string. Findings never make this raise."""
         if not isinstance(text, str):
             raise TypeError("text must be a string")
-        guarded = inspect(text, self._policy, is_fhir=False).guarded
+        guarded, _ = inspect(text, self._policy, is_fhir=False)
         return InjectionScan(text, guarded.findings, guarded.value, self._mode)
 
     def guard_text(self, text: str) -> str:

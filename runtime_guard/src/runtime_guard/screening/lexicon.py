@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .notation import Language
 from .patterns import Pattern
-from .required_words import Requirement, WordFinder
+from .required_words import Requirement, TermFinder
 
 LANGUAGES = ("en", "es", "fr", "de", "pt", "zh")
 WEIGHTS = {
@@ -31,7 +31,6 @@ class Sign(NamedTuple):
 class Lexicon:
     def __init__(self) -> None:
         common = _read("signs")
-        # A sign stands once for each of its phrases, beside the words that one needs.
         self.phrase_signs: list[tuple[Requirement, Sign]] = []
         self.syntax_signs: list[tuple[str, Sign]] = []
         self.clinical_context: list[Pattern] = []
@@ -39,6 +38,10 @@ class Lexicon:
         for name in LANGUAGES:
             language = load_language(name, common["words"])
             self._add_phrases(language)
+            if name == "en":
+                # FHIR is written in English, so any traffic will soon need these.
+                for _, sign in self.phrase_signs:
+                    sign.pattern.compiled()
             context = language.phrases(common["clinical_context"])
             self.clinical_context.append(Pattern(partial(language.pattern, context)))
         for act, table in self._acts.items():
@@ -48,13 +51,13 @@ class Lexicon:
                 self.syntax_signs.append((source, sign))
 
     def _add_phrases(self, language: Language) -> None:
-        words = WordFinder(language)
+        words = TermFinder(language)
         for act, table in self._acts.items():
             for strength in table.keys() & WEIGHTS:
-                phrases = language.alternatives(language.phrases(table[strength]))
-                pattern = Pattern(partial(language.pattern, phrases))
-                sign = self._sign(act, strength, pattern)
-                self.phrase_signs += [(words.requirement(p), sign) for p in phrases]
+                for phrase in language.alternatives(language.phrases(table[strength])):
+                    pattern = Pattern(partial(language.pattern, [phrase]))
+                    sign = self._sign(act, strength, pattern)
+                    self.phrase_signs.append((words.requirement(phrase), sign))
 
     def _sign(self, act: str, strength: str, pattern: Pattern) -> Sign:
         return Sign(act, self._acts[act]["finding"], WEIGHTS[strength], pattern)

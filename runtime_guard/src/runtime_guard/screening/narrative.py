@@ -2,17 +2,20 @@
 
 import html
 import re
+from functools import cache
 from typing import NamedTuple
 
-from .reading import Reading
-from .tags import BARE_TAGS, TOKEN, Layout, Tag, parse_tag
+from .patterns import PatternSet
+from .reading import Reading, assemble, remove
+from .tags import BARE_TAGS, TOKEN, XHTML_DIV, Layout, Tag, parse_tag
 
 _DEEPEST_INDENT = 8
 _NUMBER_START = re.compile(r"[.,]?\d")
 _NUMBER_END = re.compile(r"\d[.,]?\Z")
-_NOT_ALLOWED_IN_XML = re.compile(
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
-)
+_CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f]"
+_NOT_ALLOWED_IN_XML = re.compile(rf"{_CONTROL_CHARACTER}|[\ud800-\udfff\ufffe\uffff]")
+_PLAIN_INLINE = "(?:a|b|em|i|span|strong|u)"
+_PLAIN_INLINE_TAG = re.compile(f"(</?{_PLAIN_INLINE}>)")
 _INLINE, _BLOCK = Layout.INLINE, Layout.BLOCK
 
 
@@ -21,6 +24,8 @@ class Narrative(NamedTuple):
     readings: tuple[Reading, ...]
     # False when a comment or hidden element never ends, and so may have eaten text.
     complete: bool
+    # Whether the markup itself holds words: attributes, comments or unknown tags.
+    has_wordy_markup: bool
 
     @property
     def visible_text(self) -> str:
@@ -28,20 +33,42 @@ class Narrative(NamedTuple):
 
 
 def read_narrative(source: str) -> Narrative:
-    return _Renderer(source).render()
+    if not source.isascii():
+        source = _NOT_ALLOWED_IN_XML.sub("\ufffd", source)
+    if _needs_every_tag().matching(source.encode()):
+        return _Renderer(_NOT_ALLOWED_IN_XML.sub("\ufffd", source), None).render()
+    # Half of all tags change nothing, and one pattern drops them far faster.
+    thinned = remove(source, _PLAIN_INLINE_TAG)
+    return _Renderer(thinned.text, thinned).render()
+
+
+@cache
+def _needs_every_tag() -> PatternSet:
+    tags, non_ascii = "(?:<[^<>]*>)*", r"\x{80}-\x{10ffff}"
+    return PatternSet(
+        [
+            _CONTROL_CHARACTER,
+            # An end tag may end a style.
+            rf"(?i)[<:]{_PLAIN_INLINE}[\s/][^>]*(?:style|hidden)",
+            # What looks like a tag may be inside a comment, entity or other tag.
+            r"""<[!?]|<[^>]*<|&[#\w]*<|<[^>]*=\s*(?:"[^"<>]*|'[^'<>]*)[<>]""",
+            # A tag may part two numbers.
+            rf"[\d;{non_ascii}][.,]?{tags}</?{_PLAIN_INLINE}>{tags}[.,]?[\d&{non_ascii}]",
+        ]
+    )
 
 
 def as_xhtml(text: str) -> str:
     escaped = html.escape(text, quote=False)
-    return f'<div xmlns="http://www.w3.org/1999/xhtml">{escaped}</div>'
+    return f"{XHTML_DIV}{escaped}</div>"
 
 
 class _Renderer:
     """Decides, for each piece of the source in turn, what a reader gets for it."""
 
-    def __init__(self, source: str) -> None:
-        if not source.isprintable():
-            source = _NOT_ALLOWED_IN_XML.sub("\ufffd", source)
+    def __init__(self, source: str, parent: Reading | None) -> None:
+        self._parent = parent
+        self._has_wordy_markup = False
         # Text and tokens alternate, starting and ending with text.
         self._pieces = TOKEN.split(source)
         self._shown = [""] * len(self._pieces)
@@ -72,24 +99,32 @@ class _Renderer:
                 self._token(index, pieces[index])
             elif tag.before or self._closing_marks or self._hidden_depth:
                 self._tag(index, tag)
-            elif tag.layout is not _INLINE:
+            elif tag.layout is _BLOCK:
+                self._break_line()
+            else:
                 self._lay_out(index, tag)
             if text := pieces[index + 1]:
                 self._text(index + 1, text)
-        readings = [Reading(pieces, self._shown)]
+        readings = [assemble(pieces, self._shown, self._parent)]
         if self._bare:
             bare = self._shown.copy()
             for index, text in self._bare.items():
                 bare[index] = text
-            readings.append(Reading(pieces, bare))
-        return Narrative(tuple(readings), self._complete and not self._hidden_depth)
+            readings.append(assemble(pieces, bare, self._parent))
+        complete = self._complete and not self._hidden_depth
+        return Narrative(tuple(readings), complete, self._has_wordy_markup)
 
     def _token(self, index: int, token: str) -> None:
         if token[0] == "&":
             self._text(index, html.unescape(token).replace("\f", " "))
         elif token[0] != "<":
             self._text(index, token if self._preformatted else " ")
-        elif token.startswith("<!--"):
+        else:
+            self._has_wordy_markup = True
+            self._markup(index, token)
+
+    def _markup(self, index: int, token: str) -> None:
+        if token.startswith("<!--"):
             self._complete &= token.endswith("-->")
         elif token.startswith("<![CDATA["):
             self._text(index, token.removeprefix("<![CDATA[").removesuffix("]]>"))
@@ -111,7 +146,7 @@ class _Renderer:
                 self._gap = ""
         elif not text:
             return
-        elif text[0] != " " and self._would_fuse_numbers(index, text):
+        elif _NUMBER_START.match(text) and self._would_fuse_numbers(index, text):
             self._shown[index - 1] += " "
         if self._in_cell:
             text = text.replace("|", "\\|")
@@ -120,9 +155,7 @@ class _Renderer:
 
     def _would_fuse_numbers(self, index: int, text: str) -> bool:
         """`1<b>0</b>` is one number; digits in neighbouring elements are two."""
-        if not (
-            _NUMBER_START.match(text) and _NUMBER_END.search(self._last_shown[-2:])
-        ):
+        if not _NUMBER_END.search(self._last_shown[-2:]):
             return False
         has_closed = False
         for token in self._pieces[self._last_index + 1 : index]:
@@ -178,6 +211,8 @@ class _Renderer:
 
     def _lay_out(self, index: int, tag: Tag) -> None:
         layout = tag.layout
+        if layout is _INLINE:
+            return
         if layout is _BLOCK:
             self._break_line()
         elif layout is Layout.CELL:

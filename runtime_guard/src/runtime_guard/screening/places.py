@@ -1,11 +1,9 @@
 """Where a value sits in an input, and how to name that without quoting the sender."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-# A dict or list, the place of its parent, and its key there. It is a bare tuple
-# because one is made for every container. The outermost is a list around the input.
-Place: TypeAlias = tuple[Any, "Place | None", Any]
 # A container and the key that leads on from it.
 Step: TypeAlias = tuple[Any, Any]
 
@@ -30,12 +28,8 @@ _ROOTS = frozenset(_READABLE_TYPES.split())
 READABLE_NAMES = frozenset(_READABLE_ELEMENTS.split())
 
 
-def element_name(place: Place) -> str:
-    """The property that holds a container, directly or as an item of its list."""
-    _, parent, key = place
-    if parent is not None and type(parent[0]) is list:
-        key = parent[2]
-    return key if isinstance(key, str) else ""
+def members_of(node: Any) -> Iterable[tuple[Any, Any]]:
+    return node.items() if type(node) is dict else enumerate(node)
 
 
 def resource_type(node: object) -> str:
@@ -43,31 +37,47 @@ def resource_type(node: object) -> str:
     return declared if isinstance(declared, str) else ""
 
 
-def steps_from_resource(place: Place, key: Any, root_is_fhir: bool) -> list[Step]:
-    """The way to a member from the outermost resource; empty outside any resource."""
-    steps = []
-    while (parent := place[1]) is not None:
-        steps.append((place[0], key))
-        place, key = parent, place[2]
-    while steps and not root_is_fhir and not _is_resource(steps[-1][0]):
-        steps.pop()
-    return steps[::-1]
+def root_path(resource: object) -> str:
+    declared = resource_type(resource)
+    return declared if declared in _ROOTS else "Resource"
 
 
-class PathNamer:
-    """Writes element paths, hashing each name that a sender chose only once."""
+class Places:
+    """Finds members of a snapshot again. Only findings need it, so it is made late."""
 
-    def __init__(self) -> None:
+    def __init__(self, containers: list[Any], root_is_fhir: bool) -> None:
+        self._root_is_fhir = root_is_fhir
+        self._holder = containers[0]
+        self._parents: dict[int, Step] = {
+            id(member): (node, key)
+            for node in containers
+            for key, member in members_of(node)
+            if type(member) is dict or type(member) is list
+        }
         self._opaque_names: dict[str, str] = {}
 
-    def path(self, steps: list[Step]) -> str:
-        root = resource_type(steps[0][0]) if steps else ""
-        parts = [root if root in _ROOTS else "Resource"]
-        for node, key in steps:
-            if type(node) is list:
-                parts.append(f"[{key}]")
-            elif isinstance(key, str):
-                parts.append(f".{key if key in READABLE_NAMES else self._opaque(key)}")
+    def steps(self, node: Any, key: Any) -> list[Step]:
+        """The way to a member from the outermost resource; empty outside any."""
+        steps = []
+        while node is not self._holder:
+            steps.append((node, key))
+            node, key = self._parents[id(node)]
+        while steps and not self._root_is_fhir and not _is_resource(steps[-1][0]):
+            steps.pop()
+        return steps[::-1]
+
+    def path(self, node: Any, key: Any) -> str | None:
+        steps = self.steps(node, key)
+        if not steps:
+            return root_path(None) if self._root_is_fhir else None
+        parts = [root_path(steps[0][0])]
+        for container, name in steps:
+            if type(container) is list:
+                parts.append(f"[{name}]")
+            elif isinstance(name, str):
+                parts.append(
+                    f".{name if name in READABLE_NAMES else self._opaque(name)}"
+                )
         return "".join(parts)
 
     def _opaque(self, name: str) -> str:

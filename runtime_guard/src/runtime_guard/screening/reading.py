@@ -6,44 +6,61 @@ from collections.abc import Callable
 from itertools import accumulate
 
 Span = tuple[int, int]
+# A source cut into pieces, and what each piece reads as.
+Pieces = tuple[list[str], list[str]]
 
 
 class Reading:
-    """A source cut into `pieces`, each of which reads as its entry in `outputs`.
+    """Offsets are worked out on demand, since nearly all text has no finding."""
 
-    Offsets are worked out on demand, since nearly all text has no finding.
-    """
+    __slots__ = ("_cut", "_parent", "_starts", "text")
 
-    __slots__ = ("_outputs", "_pieces", "_starts", "text")
-
-    def __init__(self, pieces: list[str], outputs: list[str]) -> None:
-        self.text = "".join(outputs)
-        self._pieces = pieces
-        self._outputs = outputs
-        self._starts: tuple[list[int], list[int]] | None = None
+    def __init__(
+        self, text: str, cut: Callable[[], Pieces], parent: "Reading | None" = None
+    ) -> None:
+        """A `parent` is given when the source is itself a reading."""
+        self.text = text
+        self._cut = cut
+        self._parent = parent
+        self._starts: list[list[int]] | None = None
 
     def source_span(self, start: int, end: int) -> Span:
         """Where in the source `text[start:end]` came from."""
-        return self._origin(start)[0], self._origin(end - 1)[1]
+        span = self._origin(start)[0], self._origin(end - 1)[1]
+        return self._parent.source_span(*span) if self._parent else span
 
     def _origin(self, offset: int) -> Span:
         if self._starts is None:
-            self._starts = _starts(self._pieces), _starts(self._outputs)
+            self._starts = [
+                list(accumulate(map(len, side), initial=0)) for side in self._cut()
+            ]
         in_source, in_text = self._starts
         index = bisect_right(in_text, offset) - 1
-        if len(self._pieces[index]) != len(self._outputs[index]):
-            return in_source[index], in_source[index + 1]
-        position = in_source[index] + offset - in_text[index]
-        return position, position + 1
+        start, end = in_source[index : index + 2]
+        if end - start != in_text[index + 1] - in_text[index]:
+            return start, end
+        start += offset - in_text[index]
+        return start, start + 1
+
+
+def assemble(
+    pieces: list[str], outputs: list[str], parent: Reading | None = None
+) -> Reading:
+    return Reading("".join(outputs), lambda: (pieces, outputs), parent)
 
 
 def rewrite(text: str, pattern: re.Pattern[str], read: Callable[[str], str]) -> Reading:
     """Pass each match through `read`. The pattern's only group is the whole match."""
+    return assemble(*_cut(text, pattern, read))
+
+
+def remove(text: str, pattern: re.Pattern[str]) -> Reading:
+    """A faster `rewrite` for when each match reads as nothing."""
+    return Reading(pattern.sub("", text), lambda: _cut(text, pattern, lambda _: ""))
+
+
+def _cut(text: str, pattern: re.Pattern[str], read: Callable[[str], str]) -> Pieces:
     pieces = pattern.split(text)
     outputs = pieces.copy()
     outputs[1::2] = map(read, pieces[1::2])
-    return Reading(pieces, outputs)
-
-
-def _starts(pieces: list[str]) -> list[int]:
-    return list(accumulate(map(len, pieces), initial=0))
+    return pieces, outputs

@@ -5,18 +5,19 @@ cannot change between being screened and being forwarded.
 """
 
 import dataclasses
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from itertools import takewhile
 from math import isfinite
 from typing import Any
 from uuid import UUID
 
 from .findings import INPUT_MARKER, Unscreenable
 from .limits import INPUT_LIMIT, ScreeningLimits
-from .places import Place, resource_type
+from .places import Step
+from .resource_tally import ResourceTally
 
 # Strings under these names may be markup or base64, which depends on their place.
 CARRIER_NAMES = frozenset({"div", "data"})
@@ -30,75 +31,68 @@ class Snapshot:
     """Raises `Unscreenable` for an input that has too many nodes or levels."""
 
     def __init__(self, value: object, limits: ScreeningLimits, json_only: bool) -> None:
-        self.root: Place = ([value], None, None)
-        self.places: list[Place] = [self.root]
+        # Every dict and list of the copy, level by level, after one that holds it all.
+        self.containers: list[Any] = [[value]]
         self.names: set[Any] = set()
         self.texts: list[str] = []
-        self.carriers: list[tuple[Place, str]] = []
+        self.carriers: list[Step] = []
         # Members of types that cannot be screened; the marker is in their place.
-        self.refused: list[tuple[Place, Any]] = []
-        self._limits = limits
+        self.refused: list[Step] = []
         self._json_only = json_only
-        self._converted: list[tuple[Any, Any, type]] = []
-        self._nodes = 1
-        self._tally: _ResourceTally | None = None
-        self._copy_level_by_level()
+        self._converted: list[Step] = []
+        self._copy(limits)
 
     def finish(self) -> Any:
         """The copy, with tuples and bytes where the input had them."""
-        for node, key, kind in reversed(self._converted):
+        for node, key in reversed(self._converted):
             if type(node) is list or key in node:
                 member = node[key]
-                node[key] = tuple(member) if kind is tuple else member.encode()
-        return self.root[0][0]
+                node[key] = member.encode() if type(member) is str else tuple(member)
+        return self.containers[0][0]
 
-    def _copy_level_by_level(self) -> None:
-        level = self.places.copy()
-        for _ in range(self._limits.max_depth + 1):
-            level = self._copy_members(level)
-            if not level:
-                return
-            self.places += level
-            if self._nodes > self._limits.max_resource_nodes:
-                self._tally = self._tally or _ResourceTally(self._limits)
-                self._tally.catch_up(self.places)
-        if any(node for node, _, _ in level):
-            raise Unscreenable(INPUT_LIMIT)
-
-    def _copy_members(self, level: list[Place]) -> list[Place]:
-        """Replace the containers in one level by copies, which are the next level."""
-        below: list[Place] = []
-        add_text, add_names = self.texts.append, self.names.update
-        nodes, max_nodes = self._nodes, self._limits.max_total_nodes
-        for place in level:
-            node = place[0]
+    def _copy(self, limits: ScreeningLimits) -> None:
+        """Most of the guard's time is spent here, which is why it is one flat loop."""
+        queue, texts, names = self.containers, self.texts, self.names
+        nodes, max_nodes = 1, limits.max_total_nodes
+        depth, last_of_level = 0, queue[0]
+        tally = None
+        members: Iterable[tuple[Any, Any]]
+        for node in queue:
             if type(node) is dict:
-                add_names(node)
+                names.update(node)
                 members = node.items()
             else:
-                members = enumerate(node)  # type: ignore[assignment]
+                members = enumerate(node)
             for key, member in members:
                 kind = type(member)
-                if kind is not str and kind is not dict and kind is not list:
-                    if kind in _JSON_SCALARS:
-                        continue
-                    node[key] = member = self._convert(place, key, member)
-                    kind = type(member)
                 if kind is str:
                     if key in CARRIER_NAMES:
-                        self.carriers.append((place, key))
+                        self.carriers.append((node, key))
                     else:
-                        add_text(member)
-                elif kind is dict or kind is list:
-                    nodes += len(member)
-                    if nodes > max_nodes:
-                        raise Unscreenable(INPUT_LIMIT)
-                    node[key] = copy = member.copy()
-                    below.append((copy, place, key))
-        self._nodes = nodes
-        return below
+                        texts.append(member)
+                    continue
+                if kind is dict or kind is list:
+                    node[key] = member = member.copy()
+                elif (
+                    kind in _JSON_SCALARS
+                    or (member := self._convert(node, key)) is None
+                ):
+                    continue
+                queue.append(member)
+                nodes += len(member)
+                if nodes > max_nodes:
+                    raise Unscreenable(INPUT_LIMIT)
+            if node is last_of_level:
+                depth, last_of_level = depth + 1, queue[-1]
+                if depth > limits.max_depth and _has_members_after(queue, node):
+                    raise Unscreenable(INPUT_LIMIT)
+                if nodes > limits.max_resource_nodes:
+                    tally = tally or ResourceTally(queue, limits.max_resource_nodes)
+                    tally.count_members_through(node)
 
-    def _convert(self, place: Place, key: Any, member: object) -> Any:
+    def _convert(self, node: Any, key: Any) -> Any:
+        """Replace a member of a less common type; return it if it is a container."""
+        member = node[key]
         try:
             plain = _as_json(member)
             if plain is _REFUSED and not self._json_only:
@@ -106,52 +100,22 @@ class Snapshot:
         except Exception:  # the caller's own code ran, and its message may quote data
             plain = _REFUSED
         if plain is _REFUSED:
-            self.refused.append((place, key))
-            return INPUT_MARKER
-        if isinstance(member, tuple):
-            self._converted.append((place[0], key, tuple))
-        elif isinstance(member, bytes | bytearray):
-            self._converted.append((place[0], key, bytes))
-        return plain
+            self.refused.append((node, key))
+            node[key] = INPUT_MARKER
+            return None
+        node[key] = plain
+        if isinstance(member, tuple | bytes | bytearray):
+            self._converted.append((node, key))
+        if isinstance(plain, str):
+            if key in CARRIER_NAMES:
+                self.carriers.append((node, key))
+            else:
+                self.texts.append(plain)
+        return plain if isinstance(plain, dict | list) else None
 
 
-class _ResourceTally:
-    """Counts nodes by resource, once there are enough for one to be over its bound."""
-
-    def __init__(self, limits: ScreeningLimits) -> None:
-        self._max_nodes = limits.max_resource_nodes
-        self._owners: dict[int, int] = {}
-        self._nodes: Counter[int] = Counter()
-
-    def catch_up(self, places: list[Place]) -> None:
-        for place in places[len(self._owners) + 1 :]:
-            node, parent, _ = place
-            assert parent
-            owner = self._owners.get(id(parent))
-            if owner is None or _has_its_own_bound(place):
-                owner = id(place)
-                self._nodes[owner] = 1
-            self._owners[id(place)] = owner
-            if not _is_entry_list(place):
-                self._nodes[owner] += len(node)
-            if self._nodes[owner] > self._max_nodes:
-                raise Unscreenable(INPUT_LIMIT)
-
-
-def _has_its_own_bound(place: Place) -> bool:
-    node, parent, _ = place
-    assert parent
-    return type(node) is dict and ("resourceType" in node or _is_entry_list(parent))
-
-
-def _is_entry_list(place: Place) -> bool:
-    node, parent, key = place
-    return (
-        key == "entry"
-        and type(node) is list
-        and parent is not None
-        and resource_type(parent[0]) == "Bundle"
-    )
+def _has_members_after(queue: list[Any], node: Any) -> bool:
+    return any(takewhile(lambda later: later is not node, reversed(queue)))
 
 
 def _as_json(value: object) -> object:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 # Every branch that starts also matches, so no stretch of text is searched twice. A
 # token that turns out to be cut short is dealt with by whoever reads it.
 TOKEN = re.compile(
-    r"""(<(?:/?[A-Za-z][^<>=]*(?:=\s*(?:"[^"]*"|'[^']*')?[^<>=]*)*>?
+    r"""(<(?:/?[a-z]+>
+           |/?[A-Za-z][^<>=]*(?:=\s*(?:"[^"]*"|'[^']*')?[^<>=]*)*>?
            |!--.*?(?:-->|\Z)
            |!\[CDATA\[.*?(?:\]\]>|\Z)
            |[!?][^<>]*>?)
@@ -16,8 +17,10 @@ TOKEN = re.compile(
         |\n[ \t\r\n]*|\r[ \t\r\n]*)""",
     re.DOTALL | re.VERBOSE,
 )
+XHTML_DIV = '<div xmlns="http://www.w3.org/1999/xhtml">'
 _NAME = re.compile(r"</?(?:[\w.-]+:)?([^\s/>]*)")
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
+_WITH_IDLE_ATTRIBUTES = re.compile(r'<([a-z]+)(?: (?:class|href|id|name)="[^"]*")+>')
 _CSS_NOISE = re.compile(r"/\*.*?(?:\*/|\Z)|\s+|!important", re.DOTALL)
 _CSS_HIDDEN = re.compile(
     r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|color:transparent"
@@ -87,6 +90,11 @@ _CSS_MARKS = {
 
 def parse_tag(token: str) -> Tag:
     """The meaning of a complete start or end tag."""
+    plain = _WITH_IDLE_ATTRIBUTES.fullmatch(token)
+    return (plain and BARE_TAGS.get(f"<{plain[1]}>")) or _parse(token)
+
+
+def _parse(token: str) -> Tag:
     named = _NAME.match(token)
     assert named
     name = named[1].lower()
@@ -130,7 +138,8 @@ def _unescape(value: str) -> str:
 
 # Most tags have no attributes, and are looked up whole.
 BARE_TAGS = {
-    token: parse_tag(token)
+    token: _parse(token)
     for name in _LAYOUTS
     for token in (f"<{name}>", f"</{name}>", f"<{name}/>")
 }
+BARE_TAGS[XHTML_DIV] = _parse(XHTML_DIV)

@@ -52,13 +52,16 @@ class TextScreen:
 
     def flagged_among(self, distinct: set[str]) -> dict[str, ScreenedText]:
         """`plain` for each text that has a finding."""
-        if self._detectors or max(map(len, distinct)) > self._max_characters:
-            texts = list(distinct)
+        if self._detectors or max(map(len, distinct), default=0) > self._max_characters:
+            suspects = distinct
         else:
             # FHIR's own element names hold no cue, which a test keeps true.
-            texts = list(self._cues.suspects(list(distinct - READABLE_NAMES)))
-        results = zip(texts, map(self.plain, texts), strict=True)
-        return {text: result for text, result in results if result.findings}
+            suspects = self._cues.suspects(list(distinct - READABLE_NAMES))
+        flagged = {}
+        for text in suspects:
+            if (screened := self.plain(text)).findings:
+                flagged[text] = screened
+        return flagged
 
     def _custom_findings(self, text: str) -> set[InjectionFinding]:
         findings: set[InjectionFinding] = set()

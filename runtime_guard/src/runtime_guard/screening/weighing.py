@@ -31,7 +31,8 @@ def could_add_up(signs: Iterable[Sign]) -> bool:
     for act, _, weight, _ in signs:
         if weight > strongest.get(act, 0):
             strongest[act] = weight
-    return _total(strongest.values()) >= _THRESHOLD
+    weights = strongest.values()
+    return sum(weights) >= _THRESHOLD and _total(weights) >= _THRESHOLD
 
 
 def weigh(

@@ -1,30 +1,31 @@
-"""Tell from a text's words alone which phrases could match it.
+"""Tell from the terms in a text which phrases could match it.
 
-Nearly all text is cleared here, without compiling or running a pattern.
+Nearly all text is cleared here, without compiling or running a phrase's pattern.
 """
 
 import string
 from collections import defaultdict
-from functools import reduce
-from operator import or_
 from typing import Generic, TypeVar
 
-from .required_words import ANY_HAN, HAN, MARKS, PAUSE, Requirement
+from .patterns import PatternSet
+from .required_words import ANY_HAN, HAN, MARKS, PAUSE, Requirement, rarity
 
 T = TypeVar("T")
 
-_SETS_CHECKED = 8
+_ROWS = 4
 _DIGITS = string.digits.encode()
-_PAUSE = PAUSE.encode()
+# Terms are looked for in text that is reduced to lower-case letters and three kinds
+# of gap. A hyphen is a pause only between spaces.
 _KEPT = {letter: letter.lower() for letter in string.ascii_letters}
-_KEPT |= dict.fromkeys(",:!]", PAUSE)
-_LETTERS_AND_PAUSES = bytes(ord(_KEPT.get(chr(byte), " ")) for byte in range(256))
+_KEPT |= dict.fromkeys(",:!]", ":") | {mark: mark for mark in (*MARKS, "-")}
+_REDUCED = bytes(ord(_KEPT.get(chr(byte), " ")) for byte in range(256))
+_GAP = "[ :@_-]"
 
 
 class WordIndex(Generic[T]):
     """Checks all the requirements at once, as rows of bits in one integer.
 
-    Bit `i` of row `r` says that the `r`th word set of entry `i` is met.
+    Bit `i` of row `r` says that the `r`th set of terms of entry `i` is met.
     """
 
     def __init__(self, entries: list[tuple[Requirement, T]]) -> None:
@@ -32,37 +33,46 @@ class WordIndex(Generic[T]):
         self._always_met = 0
         bits_of_set: dict[frozenset[str], int] = defaultdict(int)
         for index, (requirement, _) in enumerate(entries):
-            for row in range(_SETS_CHECKED):
+            sets = sorted(requirement, key=rarity, reverse=True)
+            for row in range(_ROWS):
                 bit = 1 << (row * len(entries) + index)
-                if row < len(requirement):
-                    bits_of_set[requirement[row]] |= bit
+                if row < len(sets):
+                    bits_of_set[sets[row]] |= bit
                 else:
                     self._always_met |= bit
-        bits_of_word: dict[str, int] = defaultdict(int)
-        for words, bits in bits_of_set.items():
-            for word in words:
-                bits_of_word[word] |= bits
-        for word, bits in list(bits_of_word.items()):
-            bits_of_word[word + PAUSE] |= bits
-        self._bits = {word.encode(): bits for word, bits in bits_of_word.items()}
-        self._vocabulary = frozenset(self._bits)
+        bits_of_term: dict[str, int] = defaultdict(int)
+        for terms, bits in bits_of_set.items():
+            for term in terms:
+                bits_of_term[term] |= bits
+        # Most terms are in just the same sets as many others, and can share an integer.
+        shared = {bits: bits for bits in bits_of_term.values()}
+        self._any_han = bits_of_term.pop(ANY_HAN, 0)
+        self._han = {t: shared[b] for t, b in bits_of_term.items() if HAN.match(t)}
+        latin = [term for term in bits_of_term if term not in self._han]
+        self._latin = [shared[bits_of_term[term]] for term in latin]
+        self._terms = PatternSet(map(_pattern, latin))
 
-    def candidates(self, text: str, utf8: bytes) -> set[T]:
+    def candidates(self, text: str, utf8: bytes) -> list[T]:
         """The values of the entries whose requirement the folded text meets."""
-        letters = utf8.replace(b" - ", b":").translate(_LETTERS_AND_PAUSES, _DIGITS)
-        letters = letters.replace(b" " + _PAUSE, _PAUSE)
-        words = letters.replace(_PAUSE, _PAUSE + b" ").split()
-        if not text.isascii() and (characters := set(HAN.findall(text))):
-            words += map(str.encode, [ANY_HAN, *characters])
-        words += [mark.encode() for mark in MARKS if mark in text]
-        known = self._vocabulary.intersection(words)
-        met = reduce(or_, map(self._bits.__getitem__, known), self._always_met)
+        met = self._always_met
+        for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED, _DIGITS)):
+            met |= self._latin[index]
+        if not text.isascii():
+            for character in set(HAN.findall(text)):
+                met |= self._han.get(character, 0) | self._any_han
         width = len(self._values)
-        for rows in 4, 2, 1:  # fold the eight rows into one
-            met &= met >> rows * width
-        found = set()
+        met &= met >> 2 * width  # the four rows fold into one
+        met &= met >> width
+        found = []
         while met:
             index = met.bit_length() - 1
-            found.add(self._values[index])
+            found.append(self._values[index])
             met ^= 1 << index
         return found
+
+
+def _pattern(term: str) -> str:
+    if term in MARKS:
+        return term
+    end = "(?: ?:| - )" if PAUSE in term else _GAP
+    return _GAP + term.replace(PAUSE, "").replace(" ", f"{_GAP}+") + end
