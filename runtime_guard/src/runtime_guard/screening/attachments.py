@@ -7,12 +7,12 @@ from typing import Any
 from .findings import Unscreenable
 
 # Elements of type Attachment in STU3, R4, R4B and R5, besides `...Attachment` choices.
-_ALWAYS = frozenset({"attachment", "photo", "presentedForm"})
+_ALWAYS = frozenset({"attachment", "photo", "presentedForm", "valueAttachment"})
 # These are Attachments in some resources. In the others they are of types that have
 # none of an Attachment's content members.
 _SOMETIMES = frozenset({"content", "document", "file", "form", "formatted", "image"})
 _CONTENT_MEMBERS = frozenset({"contentType", "data", "url"})
-_ELEMENTS = _ALWAYS | _SOMETIMES
+_TELLTALES = _ALWAYS | _SOMETIMES | {"contentType"}
 _STALE_MEMBERS = frozenset({"url", "size", "hash", "_url", "_size", "_hash"})
 
 _PLAIN_TYPES = ("text/plain", "text/markdown")
@@ -21,16 +21,21 @@ _CHARSET = re.compile(r'\s*charset=("?)(?:utf-8|us-ascii)\1\s*')
 _LINE_WRAPPING = b" \t\r\n"
 
 
+def attachment_elements(names: set[Any], unusual_names: set[str]) -> set[str]:
+    """Those of an input's property names that point to an attachment."""
+    elements = names & _TELLTALES
+    if "Attachment" in "".join(unusual_names):
+        elements.update(name for name in unusual_names if name.endswith("Attachment"))
+    return elements
+
+
 def find_attachments(
-    containers: list[Any], names: set[str], may_hold_binary: bool
+    containers: list[Any], elements: set[str], may_hold_binary: bool
 ) -> list[dict[str, Any]]:
-    """The Attachments and Binaries among containers, given all their property names."""
-    elements = names & _ELEMENTS
-    if "Attachment" in "".join(names):
-        elements.update(name for name in names if name.endswith("Attachment"))
-    if not elements and "contentType" not in names and not may_hold_binary:
+    """The Attachments and Binaries among the containers."""
+    telltales = elements | {"resourceType"} if may_hold_binary else elements
+    if not telltales:
         return []
-    telltales = elements | {"contentType", "resourceType"}
     found = {}
     for node in containers:
         if type(node) is not dict or telltales.isdisjoint(node):
@@ -38,7 +43,7 @@ def find_attachments(
         # No other type has both, so this is one wherever a sender has put it.
         if ("contentType" in node and "data" in node) or _is_binary(node):
             found[id(node)] = node
-        for name in elements.intersection(node):
+        for name in elements.intersection(node) - {"contentType"}:
             for item in node[name] if type(node[name]) is list else [node[name]]:
                 if type(item) is dict and (
                     name not in _SOMETIMES or not _CONTENT_MEMBERS.isdisjoint(item)

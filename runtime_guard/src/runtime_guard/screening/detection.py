@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import filterfalse
 
 from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
 from .findings import InjectionFinding
 from .folding import fold
 from .lexicon import Lexicon, Sign
-from .narrative import Narrative, read_narrative
+from .narrative import read_narrative
 from .patterns import PatternSet
 from .reading import Reading, Span
+from .renderer import Narrative
 from .weighing import Match, could_add_up, weigh
 from .word_index import WordIndex
 
 _MARKUP_HINT = r"<[A-Za-z/!]"
+_MARKUP = re.compile(_MARKUP_HINT)
 _BATCH = 256
 
 
@@ -37,7 +40,7 @@ class CueDetector:
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
             if not (joined := "\n".join(batch)).isascii():
-                found.update(text for text in batch if not text.isascii())
+                found.update(filterfalse(str.isascii, batch))
                 batch = list(filter(str.isascii, batch))
                 joined = "\n".join(batch)
             utf8 = joined.encode()
@@ -49,10 +52,8 @@ class CueDetector:
 
     def find(self, text: str, markup: Narrative | None = None) -> set[InjectionFinding]:
         """Findings in `text`, and in what it reads as when taken for markup."""
-        # Markup without words of its own has nothing that its readings lack.
-        is_covered = markup and not markup.has_wordy_markup
-        matches = [] if is_covered else self._matches(text, [])
-        if markup is None and re.search(_MARKUP_HINT, text):
+        matches = self._matches(text, [])
+        if markup is None and "<" in text and _MARKUP.search(text):
             markup = read_narrative(text)
         for reading in markup.readings if markup else ():
             matches += self._matches(reading.text, [reading])

@@ -76,9 +76,9 @@ _SPLIT_WORDS = Disguise(
     re.compile(r"([\x00-\x08\x0e-\x1f\x7f*~`]+|__+|_(?![ -~])|(?<![ -~])_)"),
     lambda _: "",
 )
-_THREE_HUMPS = r"(?:[a-z0-9][A-Z][A-Za-z0-9+/]*){3}"
+_FOUR_HUMPS = r"(?:[a-z0-9][A-Z][A-Za-z0-9+/]*){4}"
 _BASE64 = Disguise(
-    _THREE_HUMPS,
+    rf"{_FOUR_HUMPS}|[a-z0-9][A-Z][A-Za-z0-9+/]*=(?:[^\"]|$)",
     re.compile(r"([A-Za-z0-9+/_-]{16,}(?:\r?\n[A-Za-z0-9+/_-]{2,})*={0,2})"),
     _decode_base64,
 )
@@ -88,7 +88,7 @@ LETTER_SPACING = Disguise(
     _close_up,
 )
 _CAMEL_CASE = Disguise(
-    _THREE_HUMPS,
+    rf"{_FOUR_HUMPS}|[a-z][A-Z][a-z]*(?:Instructions|Prompt)",
     re.compile(r"((?<=[a-z])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z]))"),
     " {}".format,
 )

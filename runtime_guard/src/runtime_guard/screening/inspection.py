@@ -1,10 +1,11 @@
 """Screen one structured input: its strings, names, narratives and attachments."""
 
 from dataclasses import dataclass, replace
-from itertools import repeat
-from typing import Any
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 
 from .attachments import (
+    attachment_elements,
     decode_attachment,
     empty_attachment,
     find_attachments,
@@ -16,12 +17,15 @@ from .findings import (
     GuardedInput,
     InjectionFinding,
     Unscreenable,
+    quarantine_marker,
     whole_value_finding,
 )
 from .limits import INPUT_LIMIT, ScreeningLimits
-from .places import Places, members_of, root_path
+from .narrative import as_xhtml, read_narrative
+from .places import READABLE_NAMES, Places, members_of, root_path
+from .renderer import Narrative
 from .snapshot import Snapshot
-from .text import TEXT_OVERSIZED, ScreenedText, TextScreen
+from .text import TEXT_OVERSIZED, TextScreen
 
 _INVALID = whole_value_finding("fhir_input_invalid")
 
@@ -47,6 +51,16 @@ def inspect(value: object, policy: Policy, is_fhir: bool) -> Outcome:
         return GuardedInput(INPUT_MARKER, (finding,)), False
 
 
+class _Document(NamedTuple):
+    """The text of a narrative or an attachment, and where it came from."""
+
+    node: dict[str, Any]
+    key: str
+    source: str
+    is_markup: bool
+    narrative: Narrative | None
+
+
 class _Inspection:
     def __init__(self, value: object, policy: Policy, is_fhir: bool) -> None:
         self._policy = policy
@@ -54,44 +68,38 @@ class _Inspection:
         self._snapshot = Snapshot(value, policy.limits, json_only=is_fhir)
         self._known_places: Places | None = None
         self._findings: set[InjectionFinding] = set()
-        self._withheld: set[InjectionFinding] = set()
         self._characters = 0
-        # Members that are screened as markup or base64, by container id and key.
+        # Strings that are screened as documents, by container id and key.
         self._decoded: set[tuple[int, str]] = set()
+        self._documents: list[_Document] = []
+        self._withheld: list[tuple[dict[str, Any], InjectionFinding]] = []
 
     def run(self) -> Outcome:
         snapshot = self._snapshot
         for node, key in snapshot.refused:
             self._record(node, key, {_INVALID})
-        names = self._text_names()
-        texts = set(snapshot.texts)
-        # Members are noted as they were sent, before screening edits any of them.
-        attachments = [
-            (node, node.copy())
-            for node in find_attachments(snapshot.containers, names, "Binary" in texts)
-            if self._in_resource(node)
-        ]
-        for node, _ in attachments:
-            self._decoded.add((id(node), "data"))
-        narratives = self._sort_carriers(texts)
-        self._spend(sum(map(len, snapshot.texts)) + sum(map(len, names)))
-        if flagged := self._policy.text.flagged_among(texts | names):
-            for node in snapshot.containers:
-                self._quarantine_members(node, flagged)
-        for node in narratives:
-            node["div"], findings = self._policy.text.markup(node["div"])
-            self._record(node, "div", findings)
-        for node, members in attachments:
-            self._screen_attachment(node, members)
+        # FHIR's own element names hold no cue, which a test keeps true.
+        chosen_names = snapshot.names - READABLE_NAMES
+        if not all(map(isinstance, chosen_names, repeat(str))):
+            chosen_names = self._drop_other_names(chosen_names)
+        texts = snapshot.texts
+        texts += chosen_names
+        self._spend(sum(map(len, texts)))
+        elements = attachment_elements(snapshot.names, chosen_names)
+        for node in find_attachments(snapshot.containers, elements, "Binary" in texts):
+            self._read_attachment(node)
+        for node, key in snapshot.carriers:
+            self._read_carrier(node, key)
+        self._screen(texts)
+        only_withheld = not self._findings
+        for node, finding in self._withheld:
+            self._record(node, "data", {finding})
+            empty_attachment(node)
         ordered = sorted(self._findings, key=_by_path if self._is_fhir else _by_offsets)
-        guarded = GuardedInput(snapshot.finish(), tuple(ordered))
-        return guarded, self._findings == self._withheld
+        return GuardedInput(snapshot.finish(), tuple(ordered)), only_withheld
 
-    def _text_names(self) -> set[str]:
-        """Drop members with any other name, except integers outside a resource."""
-        names = self._snapshot.names
-        if all(map(isinstance, names, repeat(str))):
-            return names
+    def _drop_other_names(self, names: set[Any]) -> set[str]:
+        """Drop members whose name is not text, except integers outside a resource."""
         for node in self._snapshot.containers:
             for name in list(node) if type(node) is dict else ():
                 if not isinstance(name, str) and (
@@ -101,29 +109,79 @@ class _Inspection:
                     del node[name]
         return {name for name in names if isinstance(name, str)}
 
-    def _sort_carriers(self, texts: set[str]) -> list[dict[str, Any]]:
-        """The narratives. Other carriers, unless attachments, join the plain texts."""
-        narratives = []
-        for node, key in self._snapshot.carriers:
-            if (id(node), key) in self._decoded:
-                continue
-            self._spend(len(node[key]))
-            if key == "div" and self._in_resource(node):
-                narratives.append(node)
-                self._decoded.add((id(node), key))
-            else:
-                texts.add(node[key])
-        return narratives
+    def _read_attachment(self, node: dict[str, Any]) -> None:
+        if not self._in_resource(node):
+            return
+        self._decoded.add((id(node), "data"))
+        max_bytes = self._policy.limits.max_attachment_bytes
+        try:
+            text, is_markup = decode_attachment(node, max_bytes)
+        except Unscreenable as refusal:
+            finding = whole_value_finding(refusal.pattern_id, node.get("data"))
+            self._withheld.append((node, finding))
+        else:
+            self._add_document(node, "data", text, is_markup)
 
-    def _quarantine_members(self, node: Any, flagged: dict[str, ScreenedText]) -> None:
+    def _read_carrier(self, node: dict[str, Any], key: str) -> None:
+        if key == "div" and self._in_resource(node):
+            self._decoded.add((id(node), key))
+            self._add_document(node, key, node[key], is_markup=True)
+        elif (id(node), key) not in self._decoded:
+            self._spend(len(node[key]))
+            self._snapshot.texts.append(node[key])
+
+    def _add_document(self, node: Any, key: str, source: str, is_markup: bool) -> None:
+        self._spend(len(source))
+        is_readable = len(source) <= self._policy.limits.max_text_characters
+        narrative = read_narrative(source) if is_markup and is_readable else None
+        self._documents.append(_Document(node, key, source, is_markup, narrative))
+
+    def _screen(self, texts: list[str]) -> None:
+        """Clear all that can be cleared in one go, then look closely at the rest."""
+        screen = self._policy.text
+        wordings = [
+            each.narrative.wordings() if each.narrative else [each.source]
+            for each in self._documents
+        ]
+        suspects = screen.suspects(list(chain(texts, *wordings)), self._characters)
+        if suspects:
+            found = {
+                text: screen.findings(text) for text in suspects.intersection(texts)
+            }
+            if flagged := {text: each for text, each in found.items() if each}:
+                for node in self._snapshot.containers:
+                    self._quarantine_members(node, flagged)
+        for document, its_texts in zip(self._documents, wordings, strict=True):
+            self._forward(document, is_suspect=not suspects.isdisjoint(its_texts))
+
+    def _forward(self, document: _Document, is_suspect: bool) -> None:
+        """Put back the text that was screened, or a marker."""
+        node, key, text, is_markup, narrative = document
+        findings: set[InjectionFinding] = set()
+        if is_suspect or (narrative and not narrative.complete):
+            findings = self._policy.text.findings(text, narrative)
+        if findings:
+            self._record(node, key, findings)
+            text = quarantine_marker(findings)
+        elif narrative:
+            text = narrative.visible_text
+        if is_markup:
+            text = as_xhtml(text)
+        if key == "data":
+            refill_attachment(node, text)
+        else:
+            node[key] = text
+
+    def _quarantine_members(
+        self, node: Any, flagged: dict[str, set[InjectionFinding]]
+    ) -> None:
         for key, member in list(members_of(node)):
-            if type(member) is str and member in flagged:
-                marker, findings = flagged[member]
-                if not self._is_exempt(node, key, findings):
-                    self._record(node, key, findings)
-                    node[key] = marker
+            findings = flagged.get(member) if type(member) is str else None
+            if findings and not self._is_exempt(node, key, findings):
+                self._record(node, key, findings)
+                node[key] = quarantine_marker(findings)
             if key in flagged:
-                self._record(node, key, flagged[key].findings)
+                self._record(node, key, flagged[key])
                 del node[key]
 
     def _is_exempt(self, node: Any, key: Any, found: set[InjectionFinding]) -> bool:
@@ -132,21 +190,6 @@ class _Inspection:
             and all(finding.pattern_id != TEXT_OVERSIZED for finding in found)
             and is_coded(self._places().steps(node, key))
         )
-
-    def _screen_attachment(self, node: dict[str, Any], members: dict[str, Any]) -> None:
-        max_bytes = self._policy.limits.max_attachment_bytes
-        try:
-            text, is_markup = decode_attachment(members, max_bytes)
-        except Unscreenable as refusal:
-            finding = whole_value_finding(refusal.pattern_id, members.get("data"))
-            self._withheld |= self._record(node, "data", {finding})
-            empty_attachment(node)
-            return
-        self._spend(len(text))
-        screen = self._policy.text
-        text, findings = screen.markup(text) if is_markup else screen.plain(text)
-        self._record(node, "data", findings)
-        refill_attachment(node, text)
 
     def _places(self) -> Places:
         if self._known_places is None:
@@ -161,17 +204,11 @@ class _Inspection:
         if self._characters > self._policy.limits.max_total_characters:
             raise Unscreenable(INPUT_LIMIT)
 
-    def _record(
-        self, node: Any, key: Any, findings: set[InjectionFinding]
-    ) -> set[InjectionFinding]:
-        if not findings:
-            return findings
+    def _record(self, node: Any, key: Any, findings: set[InjectionFinding]) -> None:
         path = self._places().path(node, key)
-        placed = {replace(finding, element_path=path) for finding in findings}
-        self._findings |= placed
+        self._findings.update(replace(each, element_path=path) for each in findings)
         if len(self._findings) > self._policy.limits.max_findings:
             raise Unscreenable(INPUT_LIMIT)
-        return placed
 
 
 def _by_offsets(finding: InjectionFinding) -> tuple[int, int, str, str, str]:

@@ -1,270 +1,79 @@
-"""Read XHTML or HTML as plain text that keeps its clinical meaning."""
+"""Read XHTML or HTML as plain text that keeps its clinical meaning.
+
+`Renderer` can read anything. Most narratives are only paragraphs with some bold text
+and links, and for those a few substitutions give the same words far faster.
+"""
 
 import html
 import re
 from functools import cache
-from typing import NamedTuple
 
 from .patterns import PatternSet
-from .reading import Reading, assemble, remove
-from .tags import BARE_TAGS, TOKEN, XHTML_DIV, Layout, Tag, parse_tag
+from .reading import Reading, replace, rewrite, trim
+from .renderer import Narrative, Renderer
+from .tags import XHTML_DIV
 
-_DEEPEST_INDENT = 8
-_NUMBER_START = re.compile(r"[.,]?\d")
-_NUMBER_END = re.compile(r"\d[.,]?\Z")
 _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f]"
 _NOT_ALLOWED_IN_XML = re.compile(rf"{_CONTROL_CHARACTER}|[\ud800-\udfff\ufffe\uffff]")
-_PLAIN_INLINE = "(?:a|b|em|i|span|strong|u)"
-_PLAIN_INLINE_TAG = re.compile(f"(</?{_PLAIN_INLINE}>)")
-_INLINE, _BLOCK = Layout.INLINE, Layout.BLOCK
 
+_INLINE_NAME = "(?:a|b|em|i|span|strong|u)"
+_INLINE_TAG = rf'</?{_INLINE_NAME}(?: (?:href|name|id|class)="[^"<>]*")*>'
+_BLOCK_TAG = rf"(?:</?(?:p|div|blockquote|h[1-6])>|<br ?/>|{re.escape(XHTML_DIV)})"
+_BASIC_ENTITY = "&(?:amp|lt|gt|quot|apos|#39);"
+_INLINE = re.compile(f"({_INLINE_TAG})")
+_TAG_WITH_ATTRIBUTES = re.compile(rf"<{_INLINE_NAME} [^>]*>")
+_BREAK = re.compile(rf"({_BLOCK_TAG}(?:\s*{_BLOCK_TAG})*)")
+_SOURCE_LINE_END = re.compile(r"(\n[ \t\r\n]*|\r[ \t\r\n]*)")
+_ENTITY = re.compile(f"({_BASIC_ENTITY})")
+_ANY_TAGS = "(?:<[^<>]*>)*"
 
-class Narrative(NamedTuple):
-    # What is forwarded, then, if it differs, all the text without marks of ours.
-    readings: tuple[Reading, ...]
-    # False when a comment or hidden element never ends, and so may have eaten text.
-    complete: bool
-    # Whether the markup itself holds words: attributes, comments or unknown tags.
-    has_wordy_markup: bool
-
-    @property
-    def visible_text(self) -> str:
-        return self.readings[0].text
+_ONLY_PARAGRAPHS, _EVERY_TAG_MATTERS = range(2)
 
 
 def read_narrative(source: str) -> Narrative:
     if not source.isascii():
         source = _NOT_ALLOWED_IN_XML.sub("\ufffd", source)
-    if _needs_every_tag().matching(source.encode()):
-        return _Renderer(_NOT_ALLOWED_IN_XML.sub("\ufffd", source), None).render()
-    # Half of all tags change nothing, and one pattern drops them far faster.
-    thinned = remove(source, _PLAIN_INLINE_TAG)
-    return _Renderer(thinned.text, thinned).render()
-
-
-@cache
-def _needs_every_tag() -> PatternSet:
-    tags, non_ascii = "(?:<[^<>]*>)*", r"\x{80}-\x{10ffff}"
-    return PatternSet(
-        [
-            _CONTROL_CHARACTER,
-            # An end tag may end a style.
-            rf"(?i)[<:]{_PLAIN_INLINE}[\s/][^>]*(?:style|hidden)",
-            # What looks like a tag may be inside a comment, entity or other tag.
-            r"""<[!?]|<[^>]*<|&[#\w]*<|<[^>]*=\s*(?:"[^"<>]*|'[^'<>]*)[<>]""",
-            # A tag may part two numbers.
-            rf"[\d;{non_ascii}][.,]?{tags}</?{_PLAIN_INLINE}>{tags}[.,]?[\d&{non_ascii}]",
-        ]
-    )
+    shape = _shapes().matching(source.encode())
+    if _EVERY_TAG_MATTERS in shape:
+        return Renderer(_NOT_ALLOWED_IN_XML.sub("\ufffd", source)).render()
+    thinned = replace(source, _INLINE, "")
+    dropped = _TAG_WITH_ATTRIBUTES.findall(source)
+    if _ONLY_PARAGRAPHS in shape:
+        return Narrative((_paragraphs(thinned),), True, dropped)
+    narrative = Renderer(thinned.text, thinned).render()
+    narrative.wordy_markup.extend(dropped)
+    return narrative
 
 
 def as_xhtml(text: str) -> str:
-    escaped = html.escape(text, quote=False)
-    return f"{XHTML_DIV}{escaped}</div>"
+    return f"{XHTML_DIV}{html.escape(text, quote=False)}</div>"
 
 
-class _Renderer:
-    """Decides, for each piece of the source in turn, what a reader gets for it."""
+def _paragraphs(reading: Reading) -> Reading:
+    if "\n" in reading.text or "\r" in reading.text:
+        reading = replace(reading.text, _SOURCE_LINE_END, " ", reading)
+    reading = replace(reading.text, _BREAK, "\n", reading)
+    if "&" in reading.text:
+        reading = rewrite(reading.text, _ENTITY, html.unescape, reading)
+    return trim(reading)
 
-    def __init__(self, source: str, parent: Reading | None) -> None:
-        self._parent = parent
-        self._has_wordy_markup = False
-        # Text and tokens alternate, starting and ending with text.
-        self._pieces = TOKEN.split(source)
-        self._shown = [""] * len(self._pieces)
-        # Pieces whose bare text is not what is shown: hidden text, and our marks.
-        self._bare: dict[int, str] = {}
-        self._complete = True
-        self._last_shown = ""
-        self._last_index = 0
-        # White space that is owed before any more text.
-        self._gap = ""
-        self._at_line_start = True
-        self._in_cell = False
-        self._row_is_open = False
-        self._preformatted = 0
-        self._next_numbers: list[int | None] = []
-        # For each name, the closing marks of its open elements, from the first marked.
-        self._closing_marks: dict[str, list[str]] = {}
-        self._hidden_name = ""
-        self._hidden_depth = 0
 
-    def render(self) -> Narrative:
-        pieces = self._pieces
-        if pieces[0]:
-            self._text(0, pieces[0])
-        for index in range(1, len(pieces), 2):
-            tag = BARE_TAGS.get(pieces[index])
-            if tag is None:
-                self._token(index, pieces[index])
-            elif tag.before or self._closing_marks or self._hidden_depth:
-                self._tag(index, tag)
-            elif tag.layout is _BLOCK:
-                self._break_line()
-            else:
-                self._lay_out(index, tag)
-            if text := pieces[index + 1]:
-                self._text(index + 1, text)
-        readings = [assemble(pieces, self._shown, self._parent)]
-        if self._bare:
-            bare = self._shown.copy()
-            for index, text in self._bare.items():
-                bare[index] = text
-            readings.append(assemble(pieces, bare, self._parent))
-        complete = self._complete and not self._hidden_depth
-        return Narrative(tuple(readings), complete, self._has_wordy_markup)
-
-    def _token(self, index: int, token: str) -> None:
-        if token[0] == "&":
-            self._text(index, html.unescape(token).replace("\f", " "))
-        elif token[0] != "<":
-            self._text(index, token if self._preformatted else " ")
-        else:
-            self._has_wordy_markup = True
-            self._markup(index, token)
-
-    def _markup(self, index: int, token: str) -> None:
-        if token.startswith("<!--"):
-            self._complete &= token.endswith("-->")
-        elif token.startswith("<![CDATA["):
-            self._text(index, token.removeprefix("<![CDATA[").removesuffix("]]>"))
-        elif token[-1] != ">":
-            self._text(index, token)
-        elif token[1] not in "!?":
-            self._tag(index, parse_tag(token))
-
-    def _text(self, index: int, text: str) -> None:
-        if self._hidden_depth:
-            self._bare[index] = text
-            return
-        if self._at_line_start:
-            if not text or (text.isspace() and not self._preformatted):
-                return
-            self._at_line_start = False
-            if self._gap:
-                self._shown[index - 1] += self._gap
-                self._gap = ""
-        elif not text:
-            return
-        elif _NUMBER_START.match(text) and self._would_fuse_numbers(index, text):
-            self._shown[index - 1] += " "
-        if self._in_cell:
-            text = text.replace("|", "\\|")
-        self._shown[index] = self._last_shown = text
-        self._last_index = index
-
-    def _would_fuse_numbers(self, index: int, text: str) -> bool:
-        """`1<b>0</b>` is one number; digits in neighbouring elements are two."""
-        if not _NUMBER_END.search(self._last_shown[-2:]):
-            return False
-        has_closed = False
-        for token in self._pieces[self._last_index + 1 : index]:
-            if token[:1] == "<" and token[1:2] not in "!?":
-                tag = parse_tag(token)
-                if (
-                    tag.hidden
-                    or tag.layout is not _INLINE
-                    or (has_closed and tag.opens)
-                ):
-                    return True
-                has_closed = not tag.opens
-        return False
-
-    def _tag(self, index: int, tag: Tag) -> None:
-        if self._hidden_depth or tag.hidden:
-            self._hide(index, tag)
-            return
-        marks = self._closing_marks.get(tag.name)
-        if marks and not tag.opens:
-            self._mark(index, marks.pop())
-            if not marks:
-                del self._closing_marks[tag.name]
-        self._lay_out(index, tag)
-        if tag.opens and tag.closes:
-            self._mark(index, "" if tag.after else tag.before)
-        elif tag.opens:
-            self._mark(index, tag.before)
-            if marks or tag.after:
-                self._closing_marks.setdefault(tag.name, []).append(tag.after)
-
-    def _hide(self, index: int, tag: Tag) -> None:
-        if not self._hidden_depth:
-            self._hidden_name = tag.name
-            if tag.layout is Layout.CELL:  # the cells after it keep their columns
-                self._lay_out(index, tag)
-        is_edge = not self._hidden_depth
-        if tag.name == self._hidden_name:
-            self._hidden_depth += tag.opens - tag.closes
-        if is_edge or not self._hidden_depth or tag.layout is not _INLINE:
-            self._bare[index] = "\n"
-
-    def _mark(self, index: int, mark: str) -> None:
-        if mark:
-            opening = mark[0] not in ")]"
-            gap = self._gap if opening else ""
-            self._bare.setdefault(index, self._shown[index] + gap)
-            self._shown[index] += gap + mark
-            self._last_shown = mark
-            if opening:
-                self._gap = ""
-                self._at_line_start = False
-
-    def _lay_out(self, index: int, tag: Tag) -> None:
-        layout = tag.layout
-        if layout is _INLINE:
-            return
-        if layout is _BLOCK:
-            self._break_line()
-        elif layout is Layout.CELL:
-            if tag.opens:
-                if not self._row_is_open:
-                    self._break_line()
-                self._gap = " " if self._row_is_open else self._gap
-                self._start_with(index, "| ")
-                self._in_cell = self._row_is_open = True
-        elif layout is Layout.ROW:
-            if self._row_is_open:
-                self._shown[index] += " |"
-                self._last_shown = "|"
-            self._in_cell = self._row_is_open = False
-            self._break_line()
-        elif layout is Layout.ITEM:
-            self._break_line()
-            if tag.opens:
-                self._start_with(index, self._bullet(tag))
-            else:
-                self._last_shown = self._last_shown or "*"  # an empty item is a line
-                self._break_line()
-        elif layout is Layout.LIST:
-            self._break_line()
-            if tag.opens:
-                self._next_numbers.append(tag.number)
-            if tag.closes and self._next_numbers:
-                self._next_numbers.pop()
-        elif layout is Layout.PREFORMATTED:
-            self._break_line()
-            self._preformatted = max(0, self._preformatted + tag.opens - tag.closes)
-
-    def _break_line(self) -> None:
-        """Owe a new line, or within a table's row something that keeps it whole."""
-        if not self._in_cell:
-            if self._last_shown or self._row_is_open:
-                self._gap = "\n"
-        elif not self._at_line_start:
-            self._gap = "; "
-        self._at_line_start = True
-
-    def _start_with(self, index: int, label: str) -> None:
-        """Begin a cell or list item, whose first block then needs no new line."""
-        self._shown[index] += self._gap + label
-        self._gap = self._last_shown = ""
-        self._at_line_start = True
-
-    def _bullet(self, item: Tag) -> str:
-        numbers = self._next_numbers
-        indent = "  " * min(len(numbers) - 1, _DEEPEST_INDENT)
-        if not numbers or numbers[-1] is None:
-            return f"{indent}* "
-        number = numbers[-1] if item.number is None else item.number
-        numbers[-1] = number + 1
-        return f"{indent}{number}. "
+@cache
+def _shapes() -> PatternSet:
+    digit = r"\d\x{80}-\x{10ffff}"
+    inline_tags = rf"(?:</?{_INLINE_NAME}(?: [^<>]*)?>)+"
+    every_tag_matters = [
+        _CONTROL_CHARACTER,
+        # An inline end tag may end a style.
+        rf"(?i:[<:]{_INLINE_NAME}[\s/][^>]*(?:style|hidden))",
+        # What looks like a tag may be inside a comment, an entity or another tag.
+        r"""<[!?]|<[^>]*<|&[#\w]*<|<[^>]*=\s*(?:"[^"<>]*|'[^'<>]*)[<>]""",
+        # An inline tag may part two numbers.
+        rf"[;{digit}][.,]?{_ANY_TAGS}{inline_tags}{_ANY_TAGS}[.,]?[&{digit}]",
+    ]
+    return PatternSet(
+        [
+            f"^(?:[^<&]|{_INLINE_TAG}|{_BLOCK_TAG}|{_BASIC_ENTITY})*$",
+            "|".join(every_tag_matters),
+        ]
+    )

@@ -49,14 +49,31 @@ def assemble(
     return Reading("".join(outputs), lambda: (pieces, outputs), parent)
 
 
-def rewrite(text: str, pattern: re.Pattern[str], read: Callable[[str], str]) -> Reading:
+def rewrite(
+    text: str,
+    pattern: re.Pattern[str],
+    read: Callable[[str], str],
+    parent: Reading | None = None,
+) -> Reading:
     """Pass each match through `read`. The pattern's only group is the whole match."""
-    return assemble(*_cut(text, pattern, read))
+    return assemble(*_cut(text, pattern, read), parent)
 
 
-def remove(text: str, pattern: re.Pattern[str]) -> Reading:
-    """A faster `rewrite` for when each match reads as nothing."""
-    return Reading(pattern.sub("", text), lambda: _cut(text, pattern, lambda _: ""))
+def replace(
+    text: str, pattern: re.Pattern[str], output: str, parent: Reading | None = None
+) -> Reading:
+    """A faster `rewrite` for when every match reads the same."""
+    replaced = pattern.sub(output, text)
+    return Reading(replaced, lambda: _cut(text, pattern, lambda _: output), parent)
+
+
+def trim(reading: Reading) -> Reading:
+    """A reading without white space at either end."""
+    source = reading.text
+    text = source.strip()
+    return Reading(
+        text, lambda: (list(source.partition(text)), ["", text, ""]), reading
+    )
 
 
 def _cut(text: str, pattern: re.Pattern[str], read: Callable[[str], str]) -> Pieces:

@@ -168,4 +168,6 @@ def _one_of(choices: list[Requirement]) -> Requirement:
 @lru_cache(maxsize=4096)
 def rarity(terms: frozenset[str]) -> int:
     """Short terms are common ones, except for labels and marks."""
-    return min(len(term) + 6 * (PAUSE in term or term in MARKS) for term in terms)
+    return min(
+        len(term) + 6 * (PAUSE in term or term in (*MARKS, ANY_HAN)) for term in terms
+    )

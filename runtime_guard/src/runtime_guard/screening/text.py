@@ -3,22 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from .detection import cue_detector
-from .findings import InjectionFinding, quarantine_marker, whole_value_finding
-from .narrative import as_xhtml, read_narrative
-from .places import READABLE_NAMES
+from .findings import InjectionFinding, whole_value_finding
+from .renderer import Narrative
 
 Detector: TypeAlias = Callable[[str], Iterable[InjectionFinding]]
 
 TEXT_OVERSIZED = "fhir_text_oversized"
 _PATTERN_ID = re.compile(r"[a-z][a-z0-9_]{0,63}")
-
-
-class ScreenedText(NamedTuple):
-    forwarded: str
-    findings: set[InjectionFinding]
 
 
 class TextScreen:
@@ -27,41 +21,31 @@ class TextScreen:
         self._detectors = detectors
         self._max_characters = max_characters
 
-    def plain(self, text: str) -> ScreenedText:
-        if len(text) > self._max_characters:
-            findings = {whole_value_finding(TEXT_OVERSIZED, text)}
-        else:
-            findings = self._cues.find(text) | self._custom_findings(text)
-        return ScreenedText(quarantine_marker(findings) if findings else text, findings)
+    def suspects(self, texts: list[str], characters: int) -> set[str]:
+        """The texts, of that length in all, in which `findings` might find any."""
+        if self._detectors:
+            return set(texts)
+        if characters <= self._max_characters:
+            return self._cues.suspects(texts)
+        oversized = {text for text in texts if len(text) > self._max_characters}
+        return oversized | self._cues.suspects(list(set(texts) - oversized))
 
-    def markup(self, source: str) -> ScreenedText:
-        """Screen XHTML or HTML, and rebuild it from the text that was screened."""
-        if len(source) > self._max_characters:
-            marker, findings = self.plain(source)
-            return ScreenedText(as_xhtml(marker), findings)
-        narrative = read_narrative(source)
-        findings = self._cues.find(source, narrative)
-        if not narrative.complete:
-            findings.add(whole_value_finding("fhir_narrative_invalid", source))
-        for reading in narrative.readings if self._detectors else ():
+    def findings(
+        self, text: str, markup: Narrative | None = None
+    ) -> set[InjectionFinding]:
+        """What is wrong with a text, or with markup and what it reads as."""
+        if len(text) > self._max_characters:
+            return {whole_value_finding(TEXT_OVERSIZED, text)}
+        findings = self._cues.find(text, markup)
+        if markup is None:
+            return findings | self._custom_findings(text)
+        if not markup.complete:
+            findings.add(whole_value_finding("fhir_narrative_invalid", text))
+        for reading in markup.readings:
             for finding in self._custom_findings(reading.text):
                 start, end = reading.source_span(*finding.offsets)
                 findings.add(replace(finding, start=start, end=end))
-        text = quarantine_marker(findings) if findings else narrative.visible_text
-        return ScreenedText(as_xhtml(text), findings)
-
-    def flagged_among(self, distinct: set[str]) -> dict[str, ScreenedText]:
-        """`plain` for each text that has a finding."""
-        if self._detectors or max(map(len, distinct), default=0) > self._max_characters:
-            suspects = distinct
-        else:
-            # FHIR's own element names hold no cue, which a test keeps true.
-            suspects = self._cues.suspects(list(distinct - READABLE_NAMES))
-        flagged = {}
-        for text in suspects:
-            if (screened := self.plain(text)).findings:
-                flagged[text] = screened
-        return flagged
+        return findings
 
     def _custom_findings(self, text: str) -> set[InjectionFinding]:
         findings: set[InjectionFinding] = set()
