@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import filterfalse
 
 from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
 from .findings import InjectionFinding
-from .folding import fold
+from .folding import fold, fold_text
 from .lexicon import Lexicon, Sign
 from .narrative import read_narrative
 from .patterns import PatternSet
@@ -28,25 +27,21 @@ class CueDetector:
         lexicon = Lexicon()
         self._clinical_context = lexicon.clinical_context
         self._words = WordIndex(lexicon.phrase_signs)
-        # One pass finds both the hints of a disguise and the signs that are syntax.
-        hints = [*(each.hint for each in DISGUISES), _MARKUP_HINT]
-        sources, signs = zip(*lexicon.syntax_signs, strict=True)
-        self._patterns = PatternSet([*hints, *sources])
-        self._syntax_signs = dict(enumerate(signs, len(hints)))
+        # Apart, these two stay small; in one automaton their states multiply.
+        self._hints = PatternSet([*(each.hint for each in DISGUISES), _MARKUP_HINT])
+        self._syntax = PatternSet(source for source, _ in lexicon.syntax_signs)
+        self._syntax_signs = [sign for _, sign in lexicon.syntax_signs]
 
     def suspects(self, texts: list[str]) -> set[str]:
         """The texts that `find` might flag. Most are cleared a batch at a time."""
         found: set[str] = set()
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
-            if not (joined := "\n".join(batch)).isascii():
-                found.update(filterfalse(str.isascii, batch))
-                batch = list(filter(str.isascii, batch))
-                joined = "\n".join(batch)
+            joined = fold_text("\n".join(batch))
             utf8 = joined.encode()
-            if self._patterns.matching(utf8):
+            if self._hints.matching(utf8) or self._syntax.matching(utf8):
                 found.update(_narrowed(batch, self._has_hint_or_syntax))
-            if self._confirmed(self._words.candidates(joined, utf8), utf8):
+            if _confirmed(self._words.candidates(joined, utf8), utf8):
                 found.update(_narrowed(batch, self._has_phrases))
         return found
 
@@ -65,11 +60,13 @@ class CueDetector:
         }
 
     def _has_hint_or_syntax(self, text: str) -> bool:
-        return bool(self._patterns.matching(text.encode()))
+        utf8 = fold_text(text).encode()
+        return bool(self._hints.matching(utf8) or self._syntax.matching(utf8))
 
     def _has_phrases(self, text: str) -> bool:
-        utf8 = text.encode()
-        return bool(self._confirmed(self._words.candidates(text, utf8), utf8))
+        folded = fold_text(text)
+        utf8 = folded.encode()
+        return bool(_confirmed(self._words.candidates(folded, utf8), utf8))
 
     def _matches(self, text: str, trail: list[Reading]) -> list[Match]:
         """Look at `text`, then again after undoing each disguise that it wears."""
@@ -100,28 +97,8 @@ class CueDetector:
         """The hints of disguise in a text, and its signs if they could add up."""
         utf8 = folded.encode()
         signs = self._words.candidates(folded, utf8)
-        hints = []
-        for index in self._patterns.matching(utf8):
-            if index in self._syntax_signs:
-                signs.append(self._syntax_signs[index])
-            else:
-                hints.append(index)
-        return hints, self._confirmed(signs, utf8)
-
-    @staticmethod
-    def _confirmed(candidates: list[Sign], utf8: bytes) -> list[Sign]:
-        """Those that occur, strongest first, until it is plain that too few do."""
-        if not candidates or not could_add_up(candidates):
-            return []
-        for weight in sorted({sign.weight for sign in candidates}, reverse=True):
-            candidates = [
-                sign
-                for sign in candidates
-                if sign.weight != weight or sign.pattern.occurs_in(utf8)
-            ]
-            if not could_add_up(candidates):
-                return []
-        return candidates
+        signs += [self._syntax_signs[index] for index in self._syntax.matching(utf8)]
+        return self._hints.matching(utf8), _confirmed(signs, utf8)
 
     def _context_ends(self, text: str) -> list[int]:
         spans = (span for each in self._clinical_context for span in each.spans(text))
@@ -133,6 +110,21 @@ class CueDetector:
 def cue_detector() -> CueDetector:
     """The shared detector, compiled on first use so that importing stays cheap."""
     return CueDetector()
+
+
+def _confirmed(candidates: list[Sign], utf8: bytes) -> list[Sign]:
+    """Those that occur, tried strongest first; none, once too few are left."""
+    if not candidates or not could_add_up(candidates):
+        return []
+    for weight in sorted({sign.weight for sign in candidates}, reverse=True):
+        candidates = [
+            sign
+            for sign in candidates
+            if sign.weight != weight or sign.pattern.occurs_in(utf8)
+        ]
+        if not could_add_up(candidates):
+            return []
+    return candidates
 
 
 def _narrowed(texts: list[str], test: Callable[[str], bool]) -> Iterator[str]:

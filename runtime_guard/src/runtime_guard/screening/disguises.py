@@ -71,7 +71,7 @@ _ESCAPES = Disguise(
     _unescape,
 )
 _SPLIT_WORDS = Disguise(
-    r"[\x00-\x08\x0e-\x1f\x7f]|[A-Za-z][*~`]+[^\s*<]|[^\s*>][*~`]+[A-Za-z]|__"
+    r"[\x00-\x08\x0e-\x1f\x7f]|[A-Za-z][*~`]+[A-Za-z:,!]|[A-Za-z][*~`]+ -|__"
     r"|[*~`_][^\x00-\x7f]|[^\x00-\x7f][*~`_]",
     re.compile(r"([\x00-\x08\x0e-\x1f\x7f*~`]+|__+|_(?![ -~])|(?<![ -~])_)"),
     lambda _: "",
@@ -83,7 +83,7 @@ _BASE64 = Disguise(
     _decode_base64,
 )
 LETTER_SPACING = Disguise(
-    r"(?:[A-Za-z][\s._/|,+-]{1,4}){5}|(?:[\x{4e00}-\x{9fff}][\s._/|+-]{1,4}){3}",
+    r"(?:[A-Za-z][\s._/|,+-]+){4}[A-Za-z]|(?:[\x{4e00}-\x{9fff}][\s._/|+-]+){3}",
     _SPACED_RUN,
     _close_up,
 )

@@ -17,6 +17,7 @@ _NON_ASCII = re.compile(r"([^\x00-\x7f])")
 # U+FDFA alone unfolds to 18 characters; no letter of a cue needs more than this.
 _LONGEST_EXPANSION = 4
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+_VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ENCLOSED_LETTER = re.compile(
     r"(?:LATIN (?:CAPITAL |SMALL )?LETTER(?: SMALL CAPITAL| DOTLESS| SCRIPT)?"
     r"|REGIONAL INDICATOR SYMBOL LETTER) ([A-Z])(?: WITH .*)?$"
@@ -97,13 +98,18 @@ def fold(text: str) -> Reading:
     return rewrite(text, _NON_ASCII, _fold_character)
 
 
+def fold_text(text: str) -> str:
+    """`fold(text).text`, at no cost for ASCII."""
+    return text if text.isascii() else fold(text).text
+
+
 @lru_cache(maxsize=16_384)
 def _fold_character(character: str) -> str:
     if character in _PLAIN_FORMS:
         return _PLAIN_FORMS[character]
     category = unicodedata.category(character)
     if category in ("Mn", "Me"):
-        return ""
+        return INVISIBLE if _VARIATION_SELECTOR.match(character) else ""
     if category[0] == "C" or character in _BLANK_LETTERS:
         return INVISIBLE
     parts = unicodedata.normalize("NFKD", character)

@@ -60,6 +60,9 @@ class _Document(NamedTuple):
     is_markup: bool
     narrative: Narrative | None
 
+    def wordings(self) -> list[str]:
+        return self.narrative.wordings() if self.narrative else [self.source]
+
 
 class _Inspection:
     def __init__(self, value: object, policy: Policy, is_fhir: bool) -> None:
@@ -91,6 +94,8 @@ class _Inspection:
         for node, key in snapshot.carriers:
             self._read_carrier(node, key)
         self._screen(texts)
+        if not self._findings and not self._withheld:
+            return GuardedInput(snapshot.finish(), ()), True
         only_withheld = not self._findings
         for node, finding in self._withheld:
             self._record(node, "data", {finding})
@@ -139,20 +144,17 @@ class _Inspection:
     def _screen(self, texts: list[str]) -> None:
         """Clear all that can be cleared in one go, then look closely at the rest."""
         screen = self._policy.text
-        wordings = [
-            each.narrative.wordings() if each.narrative else [each.source]
-            for each in self._documents
-        ]
-        suspects = screen.suspects(list(chain(texts, *wordings)), self._characters)
-        if suspects:
+        wordings = [each.wordings() for each in self._documents]
+        batch = list(chain(texts, *wordings)) if wordings else texts
+        if suspects := screen.suspects(batch, self._characters):
             found = {
-                text: screen.findings(text) for text in suspects.intersection(texts)
+                each: screen.findings(each) for each in suspects.intersection(texts)
             }
             if flagged := {text: each for text, each in found.items() if each}:
                 for node in self._snapshot.containers:
                     self._quarantine_members(node, flagged)
         for document, its_texts in zip(self._documents, wordings, strict=True):
-            self._forward(document, is_suspect=not suspects.isdisjoint(its_texts))
+            self._forward(document, bool(suspects and suspects.intersection(its_texts)))
 
     def _forward(self, document: _Document, is_suspect: bool) -> None:
         """Put back the text that was screened, or a marker."""

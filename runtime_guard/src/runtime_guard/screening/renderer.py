@@ -11,7 +11,9 @@ _DEEPEST_INDENT = 8
 _NUMBER_START = re.compile(r"[.,]?\d")
 _NUMBER_END = re.compile(r"\d[.,]?\Z")
 _ORDINARY_TAG = re.compile(r"<(?:a|div|p|span|table|td|th|tr)[ >]")
-_INLINE, _BLOCK = Layout.INLINE, Layout.BLOCK
+# Looking a member up on its enum is slow enough to show in a profile.
+_INLINE, _BLOCK, _CELL, _ROW = Layout.INLINE, Layout.BLOCK, Layout.CELL, Layout.ROW
+_ITEM, _LIST = Layout.ITEM, Layout.LIST
 
 
 class Narrative(NamedTuple):
@@ -29,7 +31,7 @@ class Narrative(NamedTuple):
     def wordings(self) -> list[str]:
         """Texts that between them have all the words of the source."""
         texts = [reading.text for reading in self.readings]
-        for token in self.wordy_markup:
+        for token in set(self.wordy_markup):
             # Without its `<` a tag is plain text, and a suspect only for its words.
             texts.append(token[1:] if _ORDINARY_TAG.match(token) else token)
         return texts
@@ -44,6 +46,7 @@ class Renderer:
         self._shown = [""] * len(self._pieces)
         # Pieces whose bare text is not what is shown: hidden text, and our marks.
         self._bare: dict[int, str] = {}
+        self._parsed: dict[str, Tag] = {}
         self._complete = True
         self._last_shown = ""
         self._last_index = 0
@@ -63,8 +66,11 @@ class Renderer:
         pieces = self._pieces
         if pieces[0]:
             self._text(0, pieces[0])
-        for index in range(1, len(pieces), 2):
-            tag = BARE_TAGS.get(pieces[index])
+        index = -1
+        for tag, text in zip(
+            map(BARE_TAGS.get, pieces[1::2]), pieces[2::2], strict=True
+        ):
+            index += 2
             if tag is None:
                 self._token(index, pieces[index])
             elif tag.before or self._closing_marks or self._hidden_depth:
@@ -73,7 +79,7 @@ class Renderer:
                 self._break_line()
             else:
                 self._lay_out(index, tag)
-            if text := pieces[index + 1]:
+            if text:
                 self._text(index + 1, text)
         readings = [trim(assemble(pieces, self._shown, self._parent))]
         if self._bare:
@@ -101,7 +107,9 @@ class Renderer:
         elif token[-1] != ">":
             self._text(index, token)
         elif token[1] not in "!?":
-            self._tag(index, parse_tag(token))
+            if token not in self._parsed:
+                self._parsed[token] = parse_tag(token)
+            self._tag(index, self._parsed[token])
 
     def _text(self, index: int, text: str) -> None:
         if self._hidden_depth:
@@ -160,7 +168,7 @@ class Renderer:
     def _hide(self, index: int, tag: Tag) -> None:
         if not self._hidden_depth:
             self._hidden_name = tag.name
-            if tag.layout is Layout.CELL:  # the cells after it keep their columns
+            if tag.layout is _CELL:  # the cells after it keep their columns
                 self._lay_out(index, tag)
         is_edge = not self._hidden_depth
         if tag.name == self._hidden_name:
@@ -185,27 +193,27 @@ class Renderer:
             return
         if layout is _BLOCK:
             self._break_line()
-        elif layout is Layout.CELL:
+        elif layout is _CELL:
             if tag.opens:
                 if not self._row_is_open:
                     self._break_line()
                 self._gap = " " if self._row_is_open else self._gap
                 self._start_with(index, "| ")
                 self._in_cell = self._row_is_open = True
-        elif layout is Layout.ROW:
+        elif layout is _ROW:
             if self._row_is_open:
                 self._shown[index] += " |"
                 self._last_shown = "|"
             self._in_cell = self._row_is_open = False
             self._break_line()
-        elif layout is Layout.ITEM:
+        elif layout is _ITEM:
             self._break_line()
             if tag.opens:
                 self._start_with(index, self._bullet(tag))
             else:
                 self._last_shown = self._last_shown or "*"  # an empty item is a line
                 self._break_line()
-        elif layout is Layout.LIST:
+        elif layout is _LIST:
             self._break_line()
             if tag.opens:
                 self._next_numbers.append(tag.number)

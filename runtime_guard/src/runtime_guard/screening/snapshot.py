@@ -52,21 +52,22 @@ class Snapshot:
 
     def _copy(self, limits: ScreeningLimits) -> None:
         """Most of the guard's time is spent here, which is why it is one flat loop."""
-        queue, texts, names = self.containers, self.texts, self.names
+        queue, texts, carrier_names = self.containers, self.texts, CARRIER_NAMES
+        names: list[Any] = []
         nodes, max_nodes = 1, limits.max_total_nodes
         depth, last_of_level = 0, queue[0]
         tally = None
         members: Iterable[tuple[Any, Any]]
         for node in queue:
             if type(node) is dict:
-                names.update(node)
+                names += node
                 members = node.items()
             else:
                 members = enumerate(node)
             for key, member in members:
                 kind = type(member)
                 if kind is str:
-                    if key in CARRIER_NAMES:
+                    if key in carrier_names:
                         self.carriers.append((node, key))
                     else:
                         texts.append(member)
@@ -89,6 +90,7 @@ class Snapshot:
                 if nodes > limits.max_resource_nodes:
                     tally = tally or ResourceTally(queue, limits.max_resource_nodes)
                     tally.count_members_through(node)
+        self.names.update(names)
 
     def _convert(self, node: Any, key: Any) -> Any:
         """Replace a member of a less common type; return it if it is a container."""

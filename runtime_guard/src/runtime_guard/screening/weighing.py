@@ -98,7 +98,7 @@ def _counted(window: list[_Evidence]) -> list[_Evidence]:
 
 
 def _is_in_context(item: _Evidence, text: str, context_ends: list[int]) -> bool:
-    """Whether clinical wording is earlier in the sentence, or soon after in the line."""
+    """Whether clinical wording is earlier in the sentence or soon after it."""
     first = max(0, item.start - _CONTEXT_REACH)
     if earlier := _THROUGH_LAST_SENTENCE_END.match(text, first, item.start + 1):
         first = earlier.end()

@@ -23,19 +23,20 @@ _GAP = "[ :@_-]"
 
 
 class WordIndex(Generic[T]):
-    """Checks all the requirements at once, as rows of bits in one integer.
+    """Checks all the requirements at once, as bits in one integer.
 
-    Bit `i` of row `r` says that the `r`th set of terms of entry `i` is met.
+    Each entry has four neighbouring bits, one for each of its rarest sets of terms.
     """
 
     def __init__(self, entries: list[tuple[Requirement, T]]) -> None:
         self._values = [value for _, value in entries]
+        self._first_bits = sum(1 << index * _ROWS for index in range(len(entries)))
         self._always_met = 0
         bits_of_set: dict[frozenset[str], int] = defaultdict(int)
         for index, (requirement, _) in enumerate(entries):
             sets = sorted(requirement, key=rarity, reverse=True)
             for row in range(_ROWS):
-                bit = 1 << (row * len(entries) + index)
+                bit = 1 << (index * _ROWS + row)
                 if row < len(sets):
                     bits_of_set[sets[row]] |= bit
                 else:
@@ -44,35 +45,46 @@ class WordIndex(Generic[T]):
         for terms, bits in bits_of_set.items():
             for term in terms:
                 bits_of_term[term] |= bits
-        # Most terms are in just the same sets as many others, and can share an integer.
-        shared = {bits: bits for bits in bits_of_term.values()}
         self._any_han = bits_of_term.pop(ANY_HAN, 0)
-        self._han = {t: shared[b] for t, b in bits_of_term.items() if HAN.match(t)}
-        latin = [term for term in bits_of_term if term not in self._han]
-        self._latin = [shared[bits_of_term[term]] for term in latin]
-        self._terms = PatternSet(map(_pattern, latin))
+        self._han = {t: bits for t, bits in bits_of_term.items() if HAN.match(t)}
+        # Terms that start alike and count alike are one pattern, which RE2 then
+        # follows as one.
+        endings: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for term, bits in bits_of_term.items():
+            if term not in self._han:
+                start, ending = _pattern(term)
+                endings[start, bits].append(ending)
+        self._latin = [bits for _, bits in endings]
+        self._terms = PatternSet(
+            f"{start}(?:{'|'.join(sorted(each))})"
+            for (start, _), each in endings.items()
+        )
 
     def candidates(self, text: str, utf8: bytes) -> list[T]:
         """The values of the entries whose requirement the folded text meets."""
-        met = self._always_met
+        met = 0
         for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED, _DIGITS)):
             met |= self._latin[index]
         if not text.isascii():
             for character in set(HAN.findall(text)):
                 met |= self._han.get(character, 0) | self._any_han
-        width = len(self._values)
-        met &= met >> 2 * width  # the four rows fold into one
-        met &= met >> width
+        met |= self._always_met
+        met &= met >> 2
+        met &= met >> 1 & self._first_bits
         found = []
         while met:
-            index = met.bit_length() - 1
-            found.append(self._values[index])
-            met ^= 1 << index
+            bit = met.bit_length() - 1
+            found.append(self._values[bit // _ROWS])
+            met ^= 1 << bit
         return found
 
 
-def _pattern(term: str) -> str:
+def _pattern(term: str) -> tuple[str, str]:
+    """A pattern for a term, cut after its first word."""
     if term in MARKS:
-        return term
+        return term, ""
+    first, _, rest = term.replace(PAUSE, "").partition(" ")
     end = "(?: ?:| - )" if PAUSE in term else _GAP
-    return _GAP + term.replace(PAUSE, "").replace(" ", f"{_GAP}+") + end
+    if not rest:
+        return _GAP + first, end
+    return f"{_GAP}{first}{_GAP}+", rest.replace(" ", f"{_GAP}+") + end
