@@ -9,12 +9,21 @@ import msgspec
 from msgspec import Struct
 
 from .model import ANY_RECEIVER, CatalogFile, Writer
-from .patterns import Patterns, expand, last_name, root_name
+from .patterns import Patterns, expand, last_name, matches, root_name
 
 DATA = Path(__file__).with_name("data")
 
 # The roles of the calls that start the adapter rules in a module.
-SEED_ROLES = ("fhir_read", "guard", "tool", "tool_wrapper", "actor", "verdict", "suite")
+SEED_ROLES = (
+    "guard_by_name",
+    "fhir_read",
+    "guard",
+    "tool",
+    "tool_wrapper",
+    "actor",
+    "verdict",
+    "suite",
+)
 
 
 class Policy(Struct, frozen=True):
@@ -45,6 +54,7 @@ class Catalog:
             "sanitiser": list(map(_as_glob, policy.sanitisers)),
         }
         self._globs = _merged([*(file.paths for file in files), added])
+        self._members: dict[str, frozenset[str] | None] = {}
         self._roles: dict[str, Patterns[bool]] = {}
         self.wrappers = self.words["wrappers"] | set(map(last_name, policy.writers))
         self.legacy_modules = (
@@ -114,9 +124,48 @@ class Catalog:
     def is_tracked(self, path: str) -> bool:
         """Whether a catalogued call can start from the value at this path."""
         objects, modules = self._tracked
-        return path.startswith(objects) or (
-            "(" not in path and (path in modules or path.rpartition(".")[0] in modules)
+        if path.startswith(objects) or path in modules:
+            return True
+        owner, _, name = path.rpartition(".")
+        return owner in modules and name in self.callee_names
+
+    def is_receiver(self, path: str) -> bool:
+        """Whether a call that only counts on a known receiver is a step or two away."""
+        root = root_name(path)
+        return any(
+            matches(glob, path + steps)
+            for glob in self._typed_receivers
+            if root in glob and not glob.startswith("**")
+            for steps in ("", "()", "()()", "[]", ".cursor()", ".session")
         )
+
+    @cached_property
+    def _typed_receivers(self) -> set[str]:
+        seeds = {
+            receiver for rows in self.seeds.by_name.values() for receiver, _ in rows
+        }
+        return seeds | {writer.receiver for writer in self.writers}
+
+    def members_that_matter(self, module: str) -> frozenset[str] | None:
+        """For a module of plain functions, such as `os`; None for any other path."""
+        if module not in self._members:
+            self._members[module] = self._find_members(module)
+        return self._members[module]
+
+    def _find_members(self, module: str) -> frozenset[str] | None:
+        objects, modules = self._tracked
+        if module not in modules:
+            return None
+        inner = [n for n in (*objects, *modules) if n.startswith(f"{module}.")]
+        if module.startswith(objects) or f"{module}." in inner:
+            return None
+        own = {
+            w.name
+            for w in self.writers
+            if module in w.receiver and module in expand(w.receiver)
+        }
+        members = (root_name(name[len(module) + 1 :]) for name in inner)
+        return frozenset(own.union(members, self.words["telling"]))
 
     @cached_property
     def _receivers(self) -> set[str]:
@@ -142,23 +191,18 @@ class Catalog:
         for name in list(modules):
             while name := name.rpartition(".")[0]:
                 modules.add(name)
-        return tuple(sorted(objects)), frozenset(modules - {"", "builtins"})
+        return tuple(sorted(objects)), frozenset(modules - {""})
 
     @cached_property
-    def telling_words(self) -> frozenset[str]:
-        """A function with none of these, and no tracked value, has no effect."""
-        loose = [(w.receiver, w.name) for w in self.writers] + [
-            (receiver, name)
-            for name, rows in self.seeds.by_name.items()
-            for receiver, _ in rows
-        ]
-        words = {*self.wrappers, *self.legacy_names, *self.words["telling"]}
-        for receiver, name in loose:
-            if receiver == "builtins" or receiver == ANY_RECEIVER:
-                words.add(name)
-            elif receiver.startswith("**."):
-                words.update(root_name(h[3:]).strip("*") for h in expand(receiver))
-        return frozenset(words | self.words["adapter_requests"])
+    def callee_names(self) -> frozenset[str]:
+        """The last names of all the calls that the gate has anything to say about."""
+        words = self.words
+        return frozenset().union(
+            self.named,
+            self.seeds.by_name,
+            self.role("finds_module").by_name,
+            *(words[name] for name in ("adapter_requests", "telling", "lookups")),
+        )
 
 
 def _as_glob(name: str) -> str:

@@ -41,6 +41,10 @@ def _compiled(glob: str) -> re.Pattern[str]:
     return re.compile("".join(_REGEX.get(t) or re.escape(t) for t in tokens))
 
 
+def matches(glob: str, path: str) -> bool:
+    return _compiled(glob).fullmatch(path) is not None
+
+
 class Patterns(Generic[T]):
     """Globs in order, each with a meaning. Compiled only when a name fits."""
 
@@ -71,9 +75,9 @@ class Patterns(Generic[T]):
     def _search(self, path: str) -> T | None:
         receiver, _, name = path.rpartition(".")
         for glob, meaning in self.by_name.get(name, ()):
-            if glob == "**" or _compiled(glob).fullmatch(receiver):
+            if glob == "**" or matches(glob, receiver):
                 return meaning
         for glob, meaning in self._any_name:
-            if _compiled(glob).fullmatch(path):
+            if matches(glob, path):
                 return meaning
         return None

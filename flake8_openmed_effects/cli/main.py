@@ -74,7 +74,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = argparse.ArgumentParser(
         prog="openmed-effects",
         description="Hold every way that code can write against a reviewed manifest.",
-        epilog="With no command it prints the inventory, and with --check one fixed code, "
+        epilog="With no command it prints the inventory, and with --check one code, "
         "as OpenMed's script does. Exit status: 0 clean, 1 findings, 2 wrong usage.",
     )
     parser.add_argument("--version", action="version", version=__version__)
@@ -114,6 +114,19 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     review.add_argument(
         "--move", nargs=2, metavar=("OLD", "NEW"), help="carry a review over a rename"
     )
+    add(
+        "why",
+        "show how a surface reaches a function, effect or module",
+        subject=("NAME", "module, module:function, or a kind such as sql.delete"),
+    )
+    chart = add(
+        "map",
+        "list each tool, route and command with the effects that it can reach",
+        ("text", "json", "mermaid"),
+    )
+    chart.add_argument(
+        "--match", metavar="GLOB", help="only these handlers, over module:function"
+    )
     add("explain", "describe a rule, with examples", subject=("CODE", "such as OME101"))
     return parser, list(commands.choices)
 
@@ -127,6 +140,10 @@ def _handler(command: str) -> Handler:
         from .init import init
 
         return init
+    if command in ("why", "map"):
+        from .graph import chart, why
+
+        return why if command == "why" else chart
     from . import check
 
     handlers = {"check": check.check, "scan": check.scan, "explain": check.explain}

@@ -1,12 +1,12 @@
 """The calls that code makes, those that it leaves to an invoker included."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..catalog.model import Invoker
 from .arguments import given
 from .module import Module
-from .nodes import MAY_BE_CALLABLE, Call, Item, Node, Spread, Unknown
+from .nodes import MAY_BE_CALLABLE, Attr, Call, Item, Node, Spread, Unknown
 from .records import Role
 from .scopes import Scope
 
@@ -23,36 +23,48 @@ def calls_in(module: Module, scope: Scope) -> Iterator[Call]:
 
 def invoked_by(module: Module, call: Call) -> Call | None:
     """`f(x)`, when `call` is `to_thread(f, x)` or the like."""
-    if not call.args and not call.keywords:
+    invokers = module.catalog.invokers
+    if isinstance(call.func, Attr) and call.func.name not in invokers.by_name:
         return None
-    invoker = module.catalog.invokers.first(module.typer.paths(call.func))
+    invoker = invokers.first(module.typer.paths(call.func))
     func = given(call, invoker.at) if invoker else None
     if invoker is None or func is None or isinstance(func, Unknown):
         return None
-    inner = Call(
-        func, *_passed_through(call, invoker, func), _spelling(call, func), call.scope
-    )
+    args, keywords = _passed_through(call, invoker, func)
+    inner = Call(func, args, keywords, _spelling(call, func), call.scope)
     inner.invoker, inner.after = call, call.after
     return inner
 
 
-def handed_on(module: Module, scope: Scope) -> Iterator[tuple[Node, ast.expr, Role]]:
-    """The values, perhaps callable, that code passes, returns or stores."""
+def handed_on(
+    module: Module, scope: Scope, matters: Callable[[Node], bool]
+) -> Iterator[tuple[Node, ast.expr, Role]]:
+    """Of the values that code passes, returns or stores, those that matter."""
     for value, at, assigned in scope.escapes:
-        yield value, at, "kept" if assigned else "passed"
-    catalog = module.catalog
+        if matters(value):
+            yield value, at, "kept" if assigned else "passed"
     for call in scope.calls:
-        arguments = [
-            a for a in written_arguments(call) if isinstance(a[1], MAY_BE_CALLABLE)
-        ]
-        if not arguments or catalog.has("reads_data", module.typer.paths(call.func)):
-            continue
-        inner = invoked_by(module, call)
-        for slot, value, at in arguments:
-            if inner is None or value is not inner.func:
-                is_first = slot == 0 and len(call.args) + len(call.keywords) > 1
-                is_callback = is_first or slot in catalog.words["callback_keywords"]
-                yield value, at, "callback" if is_callback else "passed"
+        for value in call.args:
+            if isinstance(value, MAY_BE_CALLABLE) and matters(value):
+                yield from _passed(module, call, value)
+        for _, value in call.keywords:
+            if isinstance(value, MAY_BE_CALLABLE) and matters(value):
+                yield from _passed(module, call, value)
+
+
+def _passed(
+    module: Module, call: Call, value: Node
+) -> Iterator[tuple[Node, ast.expr, Role]]:
+    catalog, inner = module.catalog, invoked_by(module, call)
+    if catalog.has("reads_data", module.typer.paths(call.func)) or (
+        inner and inner.func is value
+    ):
+        return
+    for slot, argument, at in written_arguments(call):
+        if argument is value:
+            is_first = slot == 0 and len(call.args) + len(call.keywords) > 1
+            is_callback = is_first or slot in catalog.words["callback_keywords"]
+            yield value, at, "callback" if is_callback else "passed"
 
 
 def with_bound_arguments(module: Module, call: Call) -> Call:

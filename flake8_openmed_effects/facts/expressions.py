@@ -334,6 +334,7 @@ class Expressions(Names):
             if isinstance(expression, ast.YieldFrom):
                 node = Item(node, None, expression)
             self.scope.returns.append(node)
+            self.scope.return_places.append(expression)
         return Unknown()
 
     def _other(self, expression: ast.expr) -> Node:

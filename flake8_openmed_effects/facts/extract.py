@@ -2,48 +2,40 @@
 
 import ast
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Raw, msgpack
 
 from ..catalog.patterns import last_name, root_name
-from .calls import calls_in
-from .fhir import may_read_fhir, reads_fhir
+from .calls import calls_in, handed_on
+from .fhir import is_subscription_route, may_read_fhir, read_by
 from .loads import LoadFinder
+from .marks import names_tenant_table
 from .module import Module
-from .nodes import Call, Container, Imported, Typed
+from .nodes import Attr, Call, Container, Imported, Typed
 from .notable import Notable
 from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
-from .source import deep_stack
+from .scopes import Scope
 from .uses import UseFinder
+from .words import given_a_type, method, not_by_key
 
 
-def extract(module: Module, leads: Iterable[str] = ()) -> Facts:
-    """`leads` are imported paths that are notable in the files that define them."""
-    notable = Notable(module, leads)
-    if may_read_fhir(module):
-        notable.watch_word("get")
-    finder, loader = UseFinder(module, notable), LoadFinder(module, notable)
-    lowered = module.graph.lowered
-    uses: list[Use] = []
-    done = 0
-    with deep_stack():
-        # Each step may read further functions, which the others must then see.
-        while True:
-            notable.read_functions()
-            while done < len(lowered):
-                uses += finder.uses_in(lowered[done])
-                done += 1
-            symbols = dict(_symbols(module, notable))
-            exported = _exported(module)
-            if not loader.search() and done == len(lowered):
-                break
-        is_reader = any(
-            reads_fhir(module, call)
-            for scope in lowered
-            for call in calls_in(module, scope)
-        )
-    uses.sort(key=lambda use: (use.line, use.column))
+def extract(module: Module, leads: Iterable[str], roots: Collection[str]) -> Facts:
+    """`leads` are imported paths that are notable; `roots`, the project's packages."""
+    survey = _Survey(module, Notable(module, leads, roots))
+    notable, lowered = survey.notable, module.graph.lowered
+    # Each step may read further functions, which the others must then see.
+    while True:
+        notable.read_functions()
+        known = len(notable.symbols)
+        survey.catch_up()
+        symbols = dict(_symbols(module, notable))
+        exported = _exported(module)
+        if survey.loads.has_new_loaders():
+            survey.restart()
+        elif survey.done == len(lowered) and known == len(notable.symbols):
+            break
+    uses = sorted(survey.uses, key=lambda use: (use.line, use.column))
     lines = {
         name: scopes[0].at.lineno
         for name, scopes in module.graph.definitions.items()
@@ -52,25 +44,79 @@ def extract(module: Module, leads: Iterable[str] = ()) -> Facts:
     seeds = module.catalog.seeds
     return Facts(
         imports=tuple(imports_of(module)),
-        loads=tuple(sorted(loader.loads, key=lambda load: (load.line, load.column))),
-        legacy_names=tuple(sorted(loader.mentions, key=lambda m: (m.line, m.column))),
-        notable=frozenset(name for name in notable.symbols if "." not in name),
+        loads=tuple(sorted(survey.loads.found, key=lambda at: (at.line, at.column))),
+        legacy_names=tuple(
+            sorted(survey.loads.mentions, key=lambda at: (at.line, at.column))
+        ),
+        notable=frozenset(name for name in notable.exported if "." not in name),
+        subclasses=tuple(
+            name
+            for name, symbol in symbols.items()
+            if symbol.kind == "class"
+            and any(root_name(base) in roots for base in symbol.gives)
+        ),
         has_uses=bool(uses),
         may_seed=any(
-            last_name(path) in seeds.by_name or path.startswith(notable.leads)
+            last_name(path) in seeds.by_name or notable.is_open(path)
             for use in uses
             for path in use.paths
         ),
-        reads_fhir=is_reader,
+        starts_flows=survey.starts_flows,
         details=Raw(msgpack.encode(Details(symbols, tuple(uses), lines, exported))),
     )
 
 
+class _Survey:
+    """One look at each scope that has been read, for all the finders."""
+
+    def __init__(self, module: Module, notable: Notable) -> None:
+        self._module = module
+        self._finder = UseFinder(module, notable)
+        self._may_read_fhir = may_read_fhir(module)
+        if self._may_read_fhir:
+            notable.watch_word("get", not_by_key)
+            notable.watch_word("route", method)
+            for verb in module.catalog.words["read_verbs"] - {"get"}:
+                notable.watch_word(verb, given_a_type)
+        self.notable = notable
+        self.loads = LoadFinder(module, notable)
+        self.uses: list[Use] = []
+        self.starts_flows = names_tenant_table(module)
+        self.done = 0
+
+    def restart(self) -> None:
+        self.done = 0
+        self.uses.clear()
+
+    def catch_up(self) -> None:
+        lowered = self._module.graph.lowered
+        while self.done < len(lowered):
+            self._look_at(lowered[self.done])
+            self.done += 1
+        self.loads.look_at_accesses()
+
+    def _look_at(self, scope: Scope) -> None:
+        module, finder, matters = self._module, self._finder, self.notable.matters
+        self.uses += finder.definition(scope)
+        for call in calls_in(module, scope):
+            if matters(call.func) or finder.is_named_like_writer(call):
+                self.uses += finder.call(call)
+                self.loads.call(call)
+            elif isinstance(call.func, Attr) and call.func.name in ("get", "pop"):
+                self.loads.call(call)
+            if self._may_read_fhir and not self.starts_flows:
+                self.starts_flows = bool(read_by(module, call)) or (
+                    call.decorates and is_subscription_route(module, call)
+                )
+        for value, at, role in handed_on(module, scope, matters):
+            self.uses += finder.mention(scope, value, at, role)
+            self.loads.mention(scope, value, at, role)
+
+
 def imports_of(module: Module) -> Iterator[Import]:
-    module.read_mentions_of("import")
     banned = {root_name(name) for name in module.catalog.legacy_modules}
-    found = sorted(module.graph.imports, key=lambda row: row[1].lineno)
-    for origin, statement, type_only in found:
+    found = sorted(module.graph.imports.items(), key=lambda row: row[0].lineno)
+    for statement, (origin, type_only) in found:
         place = statement.lineno, module.source.column(statement)
         if isinstance(statement, ast.ImportFrom):
             names = tuple(alias.name for alias in statement.names)

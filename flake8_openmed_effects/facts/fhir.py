@@ -1,96 +1,135 @@
-"""Telling a FHIR read from other HTTP, by the look of its URL."""
+"""Telling FHIR traffic from other HTTP, by the look of its URLs and names."""
 
 import re
+from collections.abc import Iterable
 
 from ..catalog.patterns import last_name
-from .arguments import given
+from .arguments import first, given
+from .flow_records import GIVES_RESOURCE, GIVES_RESPONSE
 from .module import Module
 from .nodes import Attr, Call, Cell, Const, Container, Imported, Node, Param, inputs
-from .records import UNKNOWN
+from .scopes import spelled_name
 
 _SEGMENT = re.compile(r"/([A-Z][A-Za-z]+)\b(?![.-])")
 _RELATIVE = re.compile(r"([A-Z][A-Za-z]+)(?:[/?]|$)")
-_READS = frozenset({"get", "request", "urlopen"})
+_FHIR_CONTENT = re.compile(r"(?i:fhir)|resourceType|[\"'](?:entry|resource)[\"']")
+_HTTP_READS = frozenset({"get", "request", "urlopen"})
 _MAX_NODES = 200
 
 
 def may_read_fhir(module: Module) -> bool:
-    text = module.source.text
+    text, types = module.source.text, module.catalog.words["fhir_types"]
     return (
         "fhir" in text
         or "FHIR_" in text
-        or not module.catalog.words["fhir_types"].isdisjoint(_SEGMENT.findall(text))
+        or b"ehr" in module.words.all
+        or "ubscription" in text
+        or not types.isdisjoint(_SEGMENT.findall(text))
     )
 
 
-def reads_fhir(module: Module, call: Call) -> bool:
+def is_subscription_route(module: Module, decorator: Call) -> bool:
+    if spelled_name(decorator.at) not in ("post", "put", "route", "api_route"):
+        return False
+    path = first(decorator)
+    texts = module.folder.texts(path) if path else []
+    return _names_subscription(module, [decorator.scope.name, *texts])
+
+
+def read_by(module: Module, call: Call) -> str | None:
+    """Whether a call gives a FHIR response or resource, by its arguments."""
+    words = module.catalog.words
+    if isinstance(call.func, Attr):
+        if (
+            call.func.name not in _HTTP_READS
+            and call.func.name not in words["read_verbs"]
+        ):
+            return None
     paths = module.typer.paths(call.func)
-    names = _READS.intersection(map(last_name, paths))
-    url = given(call, (1 if "request" in names else 0, "url")) if names else None
-    if (
-        url is None
-        or any(path.startswith("builtins.") for path in paths)
-        or call.decorates
+    if call.decorates or any(path.startswith(("builtins.", "os.")) for path in paths):
+        return None
+    names = set(map(last_name, paths))
+    if names & _HTTP_READS and _has_fhir_url(module, call, "request" in names):
+        return GIVES_RESPONSE
+    kind = first(call) if names & words["read_verbs"] else None
+    if isinstance(kind, Const) and kind.value in words["fhir_types"]:
+        hints = words["fhir_clients"] | (words["connections"] - {"db", "database"})
+        return GIVES_RESOURCE if _is_named(paths, hints) else None
+    return None
+
+
+def _names_subscription(module: Module, texts: list[str]) -> bool:
+    words, text = module.catalog.words, " ".join(texts).lower()
+    if "fhir" in text and any(word in text for word in words["callback_words"]):
+        return True
+    return any(word in text for word in words["subscription_words"]) and bool(
+        _FHIR_CONTENT.search(module.source.text)
+    )
+
+
+def _has_fhir_url(module: Module, call: Call, has_method: bool) -> bool:
+    catalog = module.catalog
+    url = given(call, (int(has_method), "url"))
+    if url is None or (
+        isinstance(url, Const) and not re.search("[/A-Z]", str(url.value))
     ):
         return False
-    texts, words = _ingredients([url])
-    catalog = module.catalog
-    types = catalog.words["fhir_types"]
-    has_type = any(not types.isdisjoint(_SEGMENT.findall(text)) for text in texts)
+    texts, names = _ingredients(module, [url])
     has_path = any("/" in text for text in texts)
-    if has_type or (has_path and _says_fhir(texts, words)):
-        return catalog.has("http_client", module.linked(call.func)) or _is_untyped(
-            paths
-        )
-    if not catalog.has("http_client", paths) and not _is_named_client(module, paths):
+    types = catalog.words["fhir_types"]
+    if any(not types.isdisjoint(_SEGMENT.findall(text)) for text in texts):
+        return True
+    hints = catalog.words["connections"] | catalog.words["fhir_clients"]
+    written = module.typer.paths(call.func)
+    if not catalog.has("http_client", written):
+        if not _is_named(written, hints):
+            return False
+        if not has_path and not catalog.has("http_client", module.linked(call.func)):
+            return False
+    if any(
+        last_name(text.replace("/", ".")) in catalog.words["not_resources"]
+        for text in texts
+    ):
         return False
-    around = [call.func, *(value for name, value in call.keywords if name == "headers")]
     starts = (match[1] for text in texts[:1] if (match := _RELATIVE.match(text)))
-    is_fhir = _says_fhir(texts, words) or _says_fhir(*_ingredients(around, module))
-    return (is_fhir or not types.isdisjoint(starts)) and (
-        has_path or catalog.has("http_client", module.linked(call.func))
-    )
+    around = [call.func, *(value for name, value in call.keywords if name == "headers")]
+    if not types.isdisjoint(starts) or _says_fhir([*texts, *names]):
+        return True
+    texts, names = _ingredients(module, around, through_fields=True)
+    return _says_fhir([*texts, *names])
 
 
-def _is_untyped(paths: tuple[str, ...]) -> bool:
-    return not any(path.startswith(("os.", "builtins.")) for path in paths)
-
-
-def _is_named_client(module: Module, paths: tuple[str, ...]) -> bool:
-    connections = module.catalog.words["connections"]
+def _is_named(paths: Iterable[str], hints: frozenset[str]) -> bool:
+    receivers = (last_name(path.rpartition(".")[0]).lower() for path in paths)
     return any(
-        not connections.isdisjoint(re.split(r"[._:]", path.lower())[-3:])
-        for path in paths
-        if path.startswith(UNKNOWN) or ":" in path
+        "fhir" in name or not hints.isdisjoint(name.strip("()").split("_"))
+        for name in receivers
     )
 
 
-def _says_fhir(texts: list[str], words: list[str]) -> bool:
-    return any("fhir" in text.lower() and " " not in text for text in (*texts, *words))
+def _says_fhir(texts: list[str]) -> bool:
+    return any("fhir" in text.lower() and " " not in text for text in texts)
 
 
 def _ingredients(
-    roots: list[Node], module: Module | None = None
+    module: Module, roots: list[Node], through_fields: bool = False
 ) -> tuple[list[str], list[str]]:
-    """The strings and names that values are made from, through fields if `module`."""
+    """The strings and the names that values are made from."""
     texts: list[str] = []
-    words: list[str] = []
+    names: list[str] = []
     pending = list(roots)
     for node in pending:
         if isinstance(node, Const) and isinstance(node.value, str):
             texts.append(node.value)
         elif isinstance(node, Attr | Cell | Param):
-            words.append(node.name)
+            names.append(node.name)
         elif isinstance(node, Imported):
-            words.append(last_name(node.path))
+            names.append(last_name(node.path))
         further = inputs(node)
-        if module and isinstance(node, Attr) and node not in roots:
-            further = [
-                *further,
-                *module.symbols.fields(module.typer.paths(node.base), node.name),
-            ]
-        if len(pending) < _MAX_NODES and not (
-            isinstance(node, Container) and len(further) > 8
-        ):
+        if through_fields and isinstance(node, Attr) and node not in roots:
+            owners = module.typer.paths(node.base)
+            further = [*further, *module.symbols.fields(owners, node.name)]
+        is_table = isinstance(node, Container) and len(further) > 8
+        if len(pending) < _MAX_NODES and not is_table:
             pending += [each for each in further if each not in pending]
-    return texts, words
+    return texts, names

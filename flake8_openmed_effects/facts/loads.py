@@ -1,4 +1,4 @@
-"""Routes to other modules that are not import statements, and mentions of legacy names."""
+"""Routes to modules other than import statements, and mentions of legacy names."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from ..catalog.model import Proof
 from ..catalog.patterns import last_name
 from .arguments import first, given
-from .calls import calls_in, handed_on
 from .folding import Worded
 from .module import Module
 from .nodes import Attr, Call, Item, Node, Unknown, is_made_from
 from .notable import Notable
 from .proofs import imported_names
-from .records import ANY_NAME, LAZY_HOOK, Load, Mention, is_dotted_name, table_key
+from .records import ANY_NAME, LAZY_HOOK, Load, Mention, Role, is_dotted_name, table_key
 from .scopes import Scope
 from .templates import HOLE
 
@@ -24,32 +23,35 @@ class LoadFinder:
     def __init__(self, module: Module, notable: Notable) -> None:
         self._module = module
         self._notable = notable
-        self.loads: dict[Load, None] = {}
+        self.found: dict[Load, None] = {}
         self.mentions: dict[Mention, None] = {}
         self._loaders: set[str] = set()
+        self._loaders_seen = 0
 
-    def search(self) -> bool:
-        """Look through what has been read; true if a new loader needs another look."""
-        module, known = self._module, len(self._loaders)
-        for scope in module.graph.lowered:
-            for call in calls_in(module, scope):
-                self._call(call)
-            for value, at, role in (
-                handed_on(module, scope) if self._has_loaders() else ()
-            ):
-                if role != "kept" and not isinstance(value, Call):
-                    self._request(scope, at, self._callees(value), Unknown())
-        for node, scope in module.graph.accesses:
-            assert isinstance(node, Attr | Item)
-            self._access(node, scope)
-        for name, where, scope in module.graph.mentions:
+    def has_new_loaders(self) -> bool:
+        """Whether the calls that were looked at may include unnoticed requests."""
+        seen, self._loaders_seen = self._loaders_seen, len(self._loaders)
+        return seen < self._loaders_seen
+
+    def mention(self, scope: Scope, value: Node, at: ast.expr, role: Role) -> None:
+        """Whoever is handed a loader may ask it for anything."""
+        if role != "kept" and not isinstance(value, Call):
+            self._pass_key(scope, at, self._callees(value), Unknown())
+
+    def look_at_accesses(self) -> None:
+        graph, words = self._module.graph, self._module.words.all
+        may_touch = self._notable.leads or self.found or self._notable.names
+        may_look_up = not words.isdisjoint(
+            (b"modules", b"__dict__", b"globals", b"locals", b"vars")
+        )
+        for node, scope in list(graph.accesses):
+            if may_touch if isinstance(node, Attr) else may_look_up:
+                assert isinstance(node, Attr | Item)
+                self._access(node, scope)
+        for name, where, scope in graph.mentions:
             self._mention([name], where, scope)
-        return len(self._loaders) > known
 
-    def _has_loaders(self) -> bool:
-        return bool(self._loaders or self._notable.leads)
-
-    def _call(self, call: Call) -> None:
+    def call(self, call: Call) -> None:
         module, catalog = self._module, self._module.catalog
         paths = module.typer.paths(call.func)
         for path in paths:
@@ -66,20 +68,20 @@ class LoadFinder:
                 for argument in call.args[: 1 if "method" in path else None]:
                     self._mention(module.folder.texts(argument), call.at, call.scope)
         self._lookup(call, call.scope)
-        self._request(call.scope, call.at, self._callees(call.func), first(call))
+        self._pass_key(call.scope, call.at, self._callees(call.func), first(call))
 
     def _callees(self, func: Node) -> list[str]:
         """Of what `func` may be, whatever may import the name that it is given."""
         module, requests = self._module, self._module.catalog.words["adapter_requests"]
         found = []
         for path in module.typer.paths(func):
-            if path.startswith(self._notable.leads) or last_name(path) in requests:
+            if self._notable.may_load(path) or last_name(path) in requests:
                 found.append(path)
             elif self._loaders and self._notable.holds(path):
                 found += [p for p in module.linker.resolve(path) if p in self._loaders]
         return [path for path in found if not path.endswith((")", "]", ">"))]
 
-    def _request(
+    def _pass_key(
         self, scope: Scope, at: ast.expr, callees: list[str], key: Node | None
     ) -> None:
         if callees and key is not None:
@@ -120,7 +122,7 @@ class LoadFinder:
         """The paths that may be a lazy module, or on the way to a legacy one."""
         legacy = self._module.catalog.legacy_modules
         for path in paths:
-            if path.startswith(self._notable.leads) or any(
+            if self._notable.is_led(path) or any(
                 name.startswith(path + ".") for name in legacy
             ):
                 if is_dotted_name(path):
@@ -160,7 +162,7 @@ class LoadFinder:
             load = Load(
                 scope.owner, at.lineno, column, callee, targets, template, forwards
             )
-            self.loads[load] = None
+            self.found[load] = None
 
     def _is_own_key(self, scope: Scope, key: Node, callee: str) -> bool:
         """Whether a function of the table only passes its first parameter on."""

@@ -1,6 +1,7 @@
 """One module under analysis. Its functions are read only as questions need them."""
 
 import ast
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
 from ..catalog import Catalog
@@ -9,10 +10,11 @@ from .linker import Linker
 from .names import ModuleGraph
 from .nodes import Attr, Cell, Const, Defined, Imported, Node, bare
 from .scopes import Scope
-from .source import Source, words
-from .statements import lower_function, lower_module
+from .source import Source
+from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
 from .typer import Typer
+from .words import Words
 
 # Gives the value at a dotted path in another file of the project, if there is one.
 Foreign = Callable[[str], Node | None]
@@ -31,14 +33,21 @@ class Module:
         self.source = source
         self.catalog = catalog
         self.foreign = foreign
+        self.words = Words(source.text)
         self.graph = ModuleGraph(source, name, is_package, catalog.legacy_names)
         self.symbols = OwnSymbols(self)
         self.linker = Linker(self.symbols)
         self.typer = Typer(self)
         self.folder = Folder(self)
-        self._texts: dict[Scope, bytes] = {}
         self._searched: set[str] = set()
         lower_module(self.graph)
+        self._functions = sorted(self.graph.waiting, key=_first_line)
+        self._starts = list(map(_first_line, self._functions))
+        importers = map(self.function_at, self.words.lines_with(b"import"))
+        for scope in dict.fromkeys(filter(None, importers)):
+            note_imports(self.graph, scope)
+        if self.graph.rebound:
+            self.read_mentions_of("global")
 
     def linked(self, node: Node) -> tuple[str, ...]:
         return self.linker.resolve_all(self.typer.paths(node))
@@ -48,59 +57,72 @@ class Module:
         node = bare(node)
         if isinstance(node, Cell) and len(node.options) == 1:
             only = node.options[0]
-            if (
-                isinstance(only, Imported | Defined)
-                and node.name not in self.graph.rebound
-            ):
+            if isinstance(only, Imported | Defined):
                 return only
         return node
 
     def constant(self, names: list[str]) -> Node | None:
         """The value of `a.b.c` in this module, for another module to fold."""
         if names[0] not in self.graph.top.cells:
-            stars = (
-                self.foreign(".".join([star, *names])) for star in self.graph.stars
-            )
+            stars = (self.foreign(".".join([s, *names])) for s in self.graph.stars)
             return next(filter(None, stars), None)
         node: Node = self.graph.top.cells[names[0]]
         for name in names[1:]:
             node = Attr(node, name, ast.Name(name))
         return self.folder.frozen(node)
 
-    def read(self, scopes: Iterable[Scope]) -> None:
+    def function_at(self, line: int) -> Scope | None:
+        """The outermost function whose code, its docstring aside, is on this line."""
+        index = bisect_right(self._starts, line) - 1
+        if index < 0:
+            return None
+        scope = self._functions[index]
+        at = scope.at
+        assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
+        match at.body:
+            case [ast.Expr(value=ast.Constant()) as docstring, following, *_]:
+                if at.lineno < docstring.lineno <= line < following.lineno:
+                    is_alone = self.source.starts_line(docstring)
+                    return (
+                        None
+                        if is_alone and line <= (docstring.end_lineno or 0)
+                        else scope
+                    )
+        return scope if line <= (at.end_lineno or 0) else None
+
+    def read(self, scopes: Iterable[Scope | None]) -> None:
         for scope in list(scopes):
-            if scope.is_function and not scope.is_lowered:
+            if scope and scope.is_function and not scope.is_lowered:
                 lower_function(self.graph, scope)
 
-    def unread(self) -> list[Scope]:
-        return [scope for scope in self.graph.waiting if not scope.is_lowered]
-
-    def text(self, scope: Scope) -> bytes:
-        if scope not in self._texts:
-            at = scope.at
-            assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
-            first = at.decorator_list[0].lineno if at.decorator_list else at.lineno
-            self._texts[scope] = self.source.between(first, at.end_lineno or at.lineno)
-        return self._texts[scope]
-
-    def read_with(self, wanted: set[bytes] | frozenset[bytes]) -> None:
-        """Read the functions that hold any of these words."""
-        self.read(
-            [s for s in self.unread() if not wanted.isdisjoint(words(self.text(s)))]
-        )
+    def read_all(self) -> None:
+        self.read(self._functions)
 
     def read_mentions_of(self, name: str) -> None:
         if name not in self._searched:
             self._searched.add(name)
-            word = name.encode()
-            holders = [s for s in self.unread() if word in self.text(s)]
-            self.read([s for s in holders if word in words(self.text(s))])
+            self.read(map(self.function_at, self.words.lines_with(name.encode())))
 
     def read_writers_of(self, variable: Cell) -> None:
-        """Read whatever could change a module's variable, or what it holds."""
-        is_fixed = all(
-            isinstance(option, Const | Imported | Defined)
-            for option in variable.options
-        )
-        if variable.name in self.graph.rebound or not is_fixed:
+        """Read whatever could change what a module's variable holds."""
+        fixed = Const | Imported | Defined
+        if not all(isinstance(option, fixed) for option in variable.options):
             self.read_mentions_of(variable.name)
+
+    def discard(self) -> None:
+        """Break the cycles: the garbage collector is slow to walk a syntax tree."""
+        for scope in (
+            self.graph.top,
+            *(s for d in self.graph.definitions.values() for s in d),
+        ):
+            for cell in scope.cells.values():
+                cell.options.clear()
+            vars(scope).clear()
+        vars(self.symbols).clear()
+        vars(self).clear()
+
+
+def _first_line(scope: Scope) -> int:
+    at = scope.at
+    assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
+    return at.decorator_list[0].lineno if at.decorator_list else at.lineno

@@ -33,7 +33,12 @@ class ModuleGraph:
         self.definitions: dict[str, list[Scope]] = {}
         # Functions and methods whose bodies have not been read yet.
         self.waiting: list[Scope] = []
-        self.imports: list[tuple[str, Statement, bool]] = []
+        # Each import, with the module that it is from and whether it is type-only.
+        self.imports: dict[Statement, tuple[str, bool]] = {}
+        # The paths that functions import, known before they are read.
+        self.unread_imports: list[tuple[str, Scope]] = []
+        # For the values of module and class variables: the statement that gave them.
+        self.bound_at: dict[Node, ast.stmt] = {}
         self.stars: list[str] = []
         # Attributes and subscripts, each with the scope that reads it.
         self.accesses: list[tuple[Node, Scope]] = []
@@ -45,6 +50,24 @@ class ModuleGraph:
         if "global" in source.text or "nonlocal" in source.text:
             for names in _REBOUND.findall(source.text):
                 self.rebound.update(re.findall(r"\w+", names))
+
+    def note_import(
+        self, statement: Statement, type_only: bool
+    ) -> list[tuple[str, str]]:
+        """Record an import, and give each name that it binds with its path."""
+        if isinstance(statement, ast.Import):
+            self.imports[statement] = "", type_only
+            tops = [
+                (a, a.name if a.asname else a.name.partition(".")[0])
+                for a in statement.names
+            ]
+            return [(alias.asname or path, path) for alias, path in tops]
+        module = self.absolute("." * statement.level + (statement.module or ""))
+        self.imports[statement] = module, type_only
+        return [
+            (a.asname or a.name, f"{module}.{a.name}".lstrip("."))
+            for a in statement.names
+        ]
 
     def absolute(self, name: str, package: str | None = None) -> str:
         """A module name with its leading dots resolved."""

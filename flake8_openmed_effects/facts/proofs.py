@@ -17,9 +17,9 @@ UNPROVEN = ""
 Kinds = tuple[str, ...]
 
 _SQL_BUDGET = 100_000
-_WRITE_METHODS = ("POST", "PUT", "PATCH", "DELETE")
+WRITE_METHODS = ("POST", "PUT", "PATCH", "DELETE")
 _REQUEST = Proof("method", (5, "method"), body=(1, "data"), reads_by_default=True)
-_LOOKS_LIKE_SQL = re.compile(
+LOOKS_LIKE_SQL = re.compile(
     r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:SELECT\s|WITH\s.*\bAS\b|INSERT\s+(?:OR|INTO)\b"
     r"|UPDATE\s.*\bSET\b|DELETE\s+FROM\b|(?:MERGE|REPLACE)\s+INTO\b|TRUNCATE\s|CALL\s.*\("
     r"|(?:CREATE|DROP|ALTER)\s+(?:\w+\s+){0,3}(?:TABLE|INDEX|VIEW|SCHEMA|DATABASE)\b)",
@@ -59,7 +59,7 @@ def sql_texts(module: Module, call: Call, proof: Proof) -> list[str]:
     texts = [
         t for n in argument(module, call, proof.at) for t in module.folder.texts(n)
     ]
-    return [t for t in texts if _LOOKS_LIKE_SQL.match(t)]
+    return [t for t in texts if LOOKS_LIKE_SQL.match(t)]
 
 
 def _has_body(module: Module, call: Call, proof: Proof) -> bool:
@@ -81,7 +81,7 @@ def _method(module: Module, call: Call, proof: Proof) -> list[str]:
             if path.startswith(("http.HTTPMethod.", "aiohttp.hdrs.METH_")):
                 methods = [path.split(".")[2].removeprefix("METH_")]
         for method in map(str.upper, methods):
-            if method in _WRITE_METHODS:
+            if method in WRITE_METHODS:
                 kinds.append(f"http.{method.lower()}")
             elif method not in module.catalog.words["read_methods"]:
                 kinds.append(UNPROVEN)

@@ -14,6 +14,8 @@ LAMBDA = "?lambda"
 
 ANY_NAME = "*"
 LAZY_HOOK = "__getattr__"
+# After a lead: calls through it may ask for a module by key.
+REQUESTS = "(key)"
 MODULE_OWNER = "_module"
 
 _DOTTED_NAME = re.compile(r"\.*[^\W\d][\w.]{0,200}")
@@ -32,10 +34,10 @@ def table_key(text: str) -> str | None:
 
 
 class Record(Struct, array_like=True, frozen=True, gc=False):
-    pass
+    """Stored as a bare array, and left out of garbage collection."""
 
 
-class Import(Record):
+class Import(Record, frozen=True):
     """`import module` when there are no names; `bound` is what it then binds."""
 
     module: str
@@ -46,7 +48,7 @@ class Import(Record):
     bound: str = ""
 
 
-class Mention(Record):
+class Mention(Record, frozen=True):
     """A legacy name, and where it stands."""
 
     name: str
@@ -55,7 +57,7 @@ class Mention(Record):
     column: int
 
 
-class Load(Record):
+class Load(Record, frozen=True):
     """A dynamic import, or a request to the function `callee` that makes one.
 
     Reading an attribute of a module is a request to its `__getattr__`.
@@ -73,7 +75,7 @@ class Load(Record):
     forwards: bool
 
 
-class Use(Record):
+class Use(Record, frozen=True):
     """A callable that is called or handed on, and that may prove to be a writer.
 
     `proofs` holds, for each proof that its name calls for, the effects left.
@@ -89,7 +91,7 @@ class Use(Record):
     unscoped_tables: tuple[str, ...] = ()
 
 
-class Symbol(Record):
+class Symbol(Record, frozen=True):
     """A name in a module or class.
 
     `holds` is what it was assigned. `gives` is what a function returns, or the bases
@@ -102,7 +104,7 @@ class Symbol(Record):
     inert: bool = False
 
 
-class Details(Record):
+class Details(Record, frozen=True):
     """The facts that only some questions need, decoded when one does."""
 
     symbols: dict[str, Symbol] = {}
@@ -111,16 +113,18 @@ class Details(Record):
     exported: tuple[str, ...] = ()
 
 
-class Facts(Record):
+class Facts(Record, frozen=True):
     """`notable` names hold something that makes their importers worth a closer look."""
 
     imports: tuple[Import, ...] = ()
     loads: tuple[Load, ...] = ()
     legacy_names: tuple[Mention, ...] = ()
     notable: frozenset[str] = frozenset()
+    # The classes that have a base in the project.
+    subclasses: tuple[str, ...] = ()
     has_uses: bool = False
-    # Whether a call here may start the adapter rules; `reads_fhir` is certain.
+    # Whether a call here may start the adapter rules; `starts_flows` is certain.
     may_seed: bool = False
-    reads_fhir: bool = False
-    details: Raw = Raw()
+    starts_flows: bool = False
+    details: Raw = Raw(b"\x90")  # An empty array: every default.
     failure: tuple[int, str] | None = None

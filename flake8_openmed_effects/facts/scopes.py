@@ -77,6 +77,7 @@ class Scope:
         self.decorators: list[Node] = []
         self.bases: list[Node] = []
         self.returns: list[Node] = []
+        self.return_places: list[ast.expr | ast.stmt] = []
         self.calls: list[Call] = []
         self.escapes: list[Escape] = []
 

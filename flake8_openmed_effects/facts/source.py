@@ -3,7 +3,6 @@
 import ast
 import re
 import sys
-import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,10 +21,6 @@ _NEWER_SYNTAX = (
     ((3, 14), r"""\b(?:[tT][rR]?|[rR][tT])["']|^\s*except\*?\s+[\w.]+\s*,"""),
     ((3, 13), r"^\s*(?:type|class|(?:async\s+)?def)\s+\w+\s*\[[^\]]*="),
     ((3, 12), r"^\s*(?:type\s+\w+\s*[=\[]|(?:class|(?:async\s+)?def)\s+\w+\s*\[)"),
-)
-_WORD_BYTES = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else ord(" ")
-    for byte in range(256)
 )
 
 
@@ -47,16 +42,8 @@ class Source:
         """One-based and in characters, where `ast` counts bytes."""
         return len(self._lines[at.lineno - 1][: at.col_offset].decode()) + 1
 
-    def between(self, first: int, last: int) -> bytes:
-        """These lines, with names in the form that Python gives them."""
-        text = b" ".join(self._lines[first - 1 : last])
-        if text.isascii():
-            return text
-        return unicodedata.normalize("NFKC", text.decode()).encode()
-
-
-def words(text: bytes) -> list[bytes]:
-    return text.translate(_WORD_BYTES).split()
+    def starts_line(self, at: ast.stmt) -> bool:
+        return not self._lines[at.lineno - 1][: at.col_offset].strip()
 
 
 def decode(content: bytes) -> str:

@@ -48,6 +48,31 @@ def lower_function(graph: ModuleGraph, scope: Scope) -> None:
         pending += reversed(current.children)
 
 
+def note_imports(graph: ModuleGraph, scope: Scope) -> None:
+    """Record a function's imports, which is far quicker than reading it."""
+    pending: list[tuple[ast.AST, bool]] = [(scope.at, False)]
+    for node, type_only in pending:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            graph.unread_imports += [
+                (p, scope) for _, p in graph.note_import(node, type_only)
+            ]
+        elif not isinstance(node, ast.Expr | ast.Assign | ast.Return):
+            hidden = (
+                node.body
+                if isinstance(node, ast.If) and _is_type_checking(node)
+                else ()
+            )
+            pending += [
+                (child, type_only or child in hidden)
+                for child in ast.iter_child_nodes(node)
+                if isinstance(child, ast.stmt | ast.excepthandler | ast.match_case)
+            ]
+
+
+def _is_type_checking(statement: ast.If) -> bool:
+    return spelled_name(statement.test) == "TYPE_CHECKING"
+
+
 class Statements(Expressions):
     def __init__(self, graph: ModuleGraph, scope: Scope) -> None:
         super().__init__(graph, scope)
@@ -132,25 +157,17 @@ class Statements(Expressions):
         walk.finish()
         self.bind(definition.name, Defined(scope))
 
-    def _import(self, statement: ast.Import) -> None:
-        self.graph.imports.append(("", statement, self._type_only))
-        for alias in statement.names:
-            path = alias.name if alias.asname else alias.name.partition(".")[0]
-            self.bind(alias.asname or path, Imported(path))
-
-    def _import_from(self, statement: ast.ImportFrom) -> None:
+    def _import(self, statement: ast.Import | ast.ImportFrom) -> None:
         graph = self.graph
-        module = graph.absolute("." * statement.level + (statement.module or ""))
-        graph.imports.append((module, statement, self._type_only))
-        for alias in statement.names:
-            if alias.name == "*":
-                graph.stars.append(module)
+        for name, path in graph.note_import(statement, self._type_only):
+            if name == "*":
+                graph.stars.append(path[:-2])
                 self._free.clear()
-                continue
-            if alias.name in graph.noted:
+            else:
+                self.bind(name, Imported(path))
+        for alias in statement.names:
+            if alias.name in graph.noted and isinstance(statement, ast.ImportFrom):
                 graph.mentions.append((alias.name, alias, self.scope))
-            path = f"{module}.{alias.name}" if module else alias.name
-            self.bind(alias.asname or alias.name, Imported(path))
 
     def _assigned_value(self, value: ast.expr, targets: list[ast.expr]) -> Node:
         outlives = not self.scope.is_function or self.scope.outer_names
@@ -166,7 +183,12 @@ class Statements(Expressions):
         value = self._assigned_value(statement.value, statement.targets)
         for target in statement.targets:
             declared = isinstance(target, ast.Name) and self._declared.get(target.id)
-            self.assign(target, Typed(value, declared) if declared else value)
+            self._give(target, Typed(value, declared) if declared else value, statement)
+
+    def _give(self, target: ast.expr, value: Node, statement: ast.stmt) -> None:
+        if not self.scope.is_function:
+            self.graph.bound_at.setdefault(value, statement)
+        self.assign(target, value)
 
     def _annotated(self, statement: ast.AnnAssign) -> None:
         annotation, target = self.annotation(statement.annotation), statement.target
@@ -184,7 +206,7 @@ class Statements(Expressions):
                 "Final",
             ):
                 value = Choice([value, Unknown()])  # The constructor may replace it.
-        self.assign(target, Typed(value, annotation))
+        self._give(target, Typed(value, annotation), statement)
 
     def _augmented(self, statement: ast.AugAssign) -> None:
         old, added = self.value(statement.target), self.value(statement.value)
@@ -195,7 +217,7 @@ class Statements(Expressions):
     def _if(self, statement: ast.If) -> None:
         test = self.value(statement.test)
         start, outer, type_only = self.state, self.conditions, self._type_only
-        self._type_only |= spelled_name(statement.test) == "TYPE_CHECKING"
+        self._type_only |= _is_type_checking(statement)
         self.branch(start, test, True)
         self.block(statement.body)
         taken, self.conditions, self._type_only = self.state, outer, type_only
@@ -330,6 +352,7 @@ class Statements(Expressions):
         if statement.value is not None:
             value = self.escaping(statement.value)
             self.scope.returns.append(value)
+            self.scope.return_places.append(statement)
             certain = {n for n, when in self.state.called if when <= self.conditions}
             for leaf in leaves(value) if certain else ():
                 if isinstance(leaf, Call):
@@ -370,7 +393,7 @@ _LOWER: dict[type, Callable[[Statements, Any], None]] = {
     ast.AsyncFunctionDef: Statements._function,
     ast.ClassDef: Statements._class,
     ast.Import: Statements._import,
-    ast.ImportFrom: Statements._import_from,
+    ast.ImportFrom: Statements._import,
     ast.Assign: Statements._assign,
     ast.AnnAssign: Statements._annotated,
     ast.AugAssign: Statements._augmented,

@@ -171,7 +171,7 @@ class OwnSymbols:
                 self._is_inert(method) for method in made_by
             )
         calls = [call for call in scope.calls if not call.decorates]
-        return not _is_stub(scope) and all(self._is_builtin(call) for call in calls)
+        return not is_stub(scope) and all(self._is_builtin(call) for call in calls)
 
     def _is_builtin(self, call: Call) -> bool:
         module = self._module
@@ -185,7 +185,7 @@ class OwnSymbols:
         )
 
 
-def _is_stub(scope: Scope) -> bool:
+def is_stub(scope: Scope) -> bool:
     """A body that only stands in for one given elsewhere."""
     assert isinstance(scope.at, ast.FunctionDef | ast.AsyncFunctionDef)
     return all(

@@ -69,7 +69,9 @@ def _bound_tables(clause: exp.Expr, column: str) -> set[str]:
     for join in _own(clause, exp.Join):
         joined = join.this.alias_or_name.lower()
         # An outer join's condition drops no row of the other side.
-        conditions.append((join.args.get("on"), joined if join.side else None))
+        conditions.append(
+            (join.args.get("on"), joined if join.args.get("side") else None)
+        )
         if column in (name.name.lower() for name in join.args.get("using") or ()):
             links += [
                 pair for other in own for pair in ((joined, other), (other, joined))

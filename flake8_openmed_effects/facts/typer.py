@@ -40,7 +40,6 @@ Paths = tuple[str, ...]
 
 STRING = "builtins.str()"
 _MAX_PATHS = 64
-_LOOKUPS = frozenset({"getattr", "hasattr", "getattr_static"})
 _CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -81,7 +80,11 @@ class Typer:
             owner = self._namespace(func.base)
             return (owner, args[0]) if owner else None
         for path in self.paths(func):
-            if last_name(path) in _LOOKUPS and len(args) > 1 and ":" not in path:
+            if (
+                last_name(path) in self._catalog.words["lookups"]
+                and len(args) > 1
+                and ":" not in path
+            ):
                 return self.paths(args[0]), args[1]
             if path == "operator.attrgetter()":
                 for getter, _ in self._module.folder.resolve(func):
@@ -136,6 +139,9 @@ class Typer:
 
     def _choice(self, node: Choice) -> Paths:
         self._known[node] = ()
+        if len(node.options) == 1 and not isinstance(node.options[0], Choice):
+            self._known[node] = self.paths(node.options[0])
+            return self._known[node]
         found: dict[str, None] = {}
         for leaf in leaves(node):
             is_empty = isinstance(leaf, Choice)

@@ -96,7 +96,7 @@ def show_findings(
         page.line()
     if is_unpinned:
         page.line(
-            "The manifest is still version 1, so a new write in a reviewed function passes."
+            "The manifest is still version 1: new writes in reviewed functions pass."
         )
     if findings:
         files = plural(len({finding.path for finding in findings}), "file")

@@ -25,7 +25,7 @@ def digest(content: bytes) -> bytes:
 
 
 class Cache:
-    """One project's cached values. `context` is all that they depend on but the file."""
+    """One project's cached values. `context` is all else that they depend on."""
 
     def __init__(self, root: Path, context: object, writable: bool = True) -> None:
         self._folder = _location() / digest(os.fsencode(root)).hex()[:24]

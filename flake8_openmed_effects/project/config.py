@@ -46,6 +46,7 @@ class Config(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     manifest: str = DEFAULT_MANIFEST
     surfaces: tuple[str, ...] = ()
+    # Each is `module:function`.
     scripts: tuple[str, ...] = ()
     policy: Policy = Policy()
     # Whether the project has taken up the gate, by a table or a manifest.
@@ -104,7 +105,7 @@ class _Reader:
             exclude=self._paths(table, "exclude"),
             manifest=config_manifest,
             surfaces=self._names(preset, "surfaces") + self._names(own, "surfaces"),
-            scripts=tuple(str(s).partition(":")[0].strip() for s in scripts),
+            scripts=tuple(str(s).partition("[")[0].replace(" ", "") for s in scripts),
             policy=Policy(
                 writers=self._names(preset, "writers") + self._names(own, "writers"),
                 legacy_modules=self._names(legacy, "modules"),

@@ -14,6 +14,9 @@ class InvalidFile(Exception):
         self.reason = reason
         self.line = line
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InvalidFile) and vars(self) == vars(other)
+
 
 def read_text(path: Path) -> str:
     try:

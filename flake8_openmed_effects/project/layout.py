@@ -66,6 +66,14 @@ class Layout:
             self.children[name].add(child)
         self.roots.add(file.module.partition(".")[0])
 
+    def with_file(self, file: SourceFile) -> "Layout":
+        """This layout, or a copy that also has a file which is not saved yet."""
+        if file.path in self.files:
+            return self
+        layout = Layout(self.config)
+        layout.add(file)
+        return layout
+
     def checked(self) -> list[SourceFile]:
         return [file for file in self.files.values() if file.standing == "checked"]
 

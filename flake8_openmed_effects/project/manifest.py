@@ -17,7 +17,7 @@ CLASSIFICATIONS = ("governed", LEGACY, "operational")
 # A module and a function in it.
 Owner = tuple[str, str]
 
-_ROW_KEYS = {1: ("module", "function", "classification")}
+_ROW_KEYS: dict[int, tuple[str, ...]] = {1: ("module", "function", "classification")}
 _ROW_KEYS[2] = (*_ROW_KEYS[1], "effects", "reason")
 _TOKENS = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]|,\s*[\]}]')
 
@@ -155,8 +155,8 @@ def _row_problem(entry: object, version: int, kinds: Collection[str]) -> str | N
 
 
 def _effects_problem(effects: object, kinds: Collection[str]) -> str | None:
-    if not isinstance(effects, _Object) or not effects:
-        return "has `effects` that are empty or not an object"
+    if not isinstance(effects, _Object):
+        return "has `effects` that are not an object"
     if effects.repeated is not None:
         return f"has the effect {quoted(effects.repeated)} twice"
     for kind, count in effects.items():

@@ -7,14 +7,13 @@ from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
 
-from msgspec import msgpack
-
 from .. import catalog
 from ..catalog.patterns import root_name
 from ..facts.effects import effects_of, looks_like_writer
 from ..facts.linker import Linker
-from ..facts.records import Details, Facts, Symbol
+from ..facts.records import Details, Facts
 from .config import load_config
+from .definitions import Definitions
 from .files import InvalidFile
 from .layout import Layout, SourceFile
 from .manifest import Manifest, Owner, read_manifest
@@ -29,7 +28,7 @@ class Site(NamedTuple):
 
 
 class Inventory(NamedTuple):
-    """`look_alikes` are the places whose name suggests a write that is proven absent."""
+    """`look_alikes` are places named like a write and proven to be none."""
 
     candidates: dict[Owner, list[Site]]
     look_alikes: dict[Owner, list[Site]]
@@ -52,8 +51,6 @@ class Project:
         self.config = layout.config
         self.catalog = catalog.load(self.config.policy)
         self.store = Store(layout, options or Options(), buffers or {})
-        self.linker = Linker(self)
-        self._details: dict[str, Details] = {}
         self._inventories: dict[str, Inventory] = {}
 
     @classmethod
@@ -72,6 +69,14 @@ class Project:
     def facts(self) -> dict[str, Facts]:
         """By path, for every file that is not excluded."""
         return self.store.facts()
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return Definitions(self.layout, self.facts)
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.definitions)
 
     @cached_property
     def manifest(self) -> Manifest | InvalidFile:
@@ -104,14 +109,15 @@ class Project:
         own = frozenset(self.config.policy.legacy_names)
         return self.catalog.legacy_names if uses_openmed else own
 
+    def is_current(self) -> bool:
+        """Whether the manifest and every file are as they were when first read."""
+        if "facts" not in vars(self):
+            return False
+        before = vars(self).pop("manifest", None)
+        return self.manifest == before and self.store.is_current()
+
     def details(self, file: SourceFile) -> Details:
-        if file.path not in self._details:
-            facts = self.facts.get(file.path)
-            encoded = facts.details if facts and not facts.failure else None
-            self._details[file.path] = (
-                msgpack.decode(encoded, type=Details) if encoded else Details()
-            )
-        return self._details[file.path]
+        return self.definitions.details(file)
 
     def is_unread(self, module: str) -> bool:
         """Whether a file of this module could not be parsed."""
@@ -145,22 +151,3 @@ class Project:
             elif looks_like_writer(use, self.catalog):
                 harmless = Site(file.path, use.line, use.column, "")
                 inventory.look_alikes.setdefault(owner, []).append(harmless)
-
-    # What the linker asks.
-
-    def owns(self, path: str) -> bool:
-        return root_name(path) in self.layout.roots
-
-    def is_module(self, path: str) -> bool:
-        return path in self.layout.children
-
-    def symbol(self, module: str, name: str) -> Symbol | None:
-        files = self.layout.modules.get(module)
-        return self.details(files[0]).symbols.get(name) if files else None
-
-    def stars(self, module: str) -> Iterable[str]:
-        files = self.layout.modules.get(module, [])[:1]
-        imports = (
-            i for f in files if f.path in self.facts for i in self.facts[f.path].imports
-        )
-        return [each.module for each in imports if each.names == ("*",)]

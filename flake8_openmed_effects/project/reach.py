@@ -33,7 +33,9 @@ class Breach(NamedTuple):
 
 def surfaces_of(project: Project) -> list[str]:
     config, layout = project.config, project.layout
-    scripts = [name for name in config.scripts if root_name(name) in layout.roots]
+    scripts = [
+        s.partition(":")[0] for s in config.scripts if root_name(s) in layout.roots
+    ]
     if config.surfaces:
         return list(dict.fromkeys([*config.surfaces, *scripts]))
     modules = [file.module for file in layout.checked()]
@@ -42,7 +44,12 @@ def surfaces_of(project: Project) -> list[str]:
 
 
 class Reach:
-    def __init__(self, project: Project, surfaces: Iterable[str] | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        surfaces: Iterable[str] | None = None,
+        with_submodules: bool = True,
+    ) -> None:
         self._project = project
         self._layout = project.layout
         # For each reached module, the last route of its chain; a surface has none.
@@ -57,7 +64,10 @@ class Reach:
             for path, facts in project.facts.items()
             if LAZY_HOOK in facts.notable
         }
-        self._start(list(surfaces_of(project) if surfaces is None else surfaces))
+        self._start(
+            list(surfaces_of(project) if surfaces is None else surfaces),
+            with_submodules,
+        )
         while self._queue:
             for file in self._layout.modules.get(self._queue.popleft(), ()):
                 if file.path in project.facts:
@@ -71,7 +81,7 @@ class Reach:
             module = route[0].module
         return hops
 
-    def _start(self, surfaces: list[str]) -> None:
+    def _start(self, surfaces: list[str], with_submodules: bool) -> None:
         layout, catalog = self._layout, self._project.catalog
         for name in surfaces:
             files = layout.modules.get(name, [])
@@ -90,9 +100,8 @@ class Reach:
                 ):
                     self.modules[module] = ()
                     self._queue.append(module)
-                pending += (
-                    f"{module}.{c}" for c in sorted(layout.children.get(module, ()))
-                )
+                inside = layout.children.get(module, ()) if with_submodules else ()
+                pending += (f"{module}.{child}" for child in sorted(inside))
         for module in list(self._queue):
             parent = module.rpartition(".")[0]
             if parent and parent not in self.modules and module in layout.modules:
@@ -226,11 +235,11 @@ class Reach:
         route = (*before, hop)
         for name in dict.fromkeys(names):
             if load.callee:
-                self._request(load.callee, name, route)
+                self._pass_key(load.callee, name, route)
             elif name:
                 self._enter(name, route)
 
-    def _request(self, callee: str, name: str | None, route: Route) -> None:
+    def _pass_key(self, callee: str, name: str | None, route: Route) -> None:
         project = self._project
         owner, step = split(callee)
         if step == f".{LAZY_HOOK}":

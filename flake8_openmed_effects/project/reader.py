@@ -18,11 +18,11 @@ from ..facts.records import Facts
 from ..facts.source import Source, UnreadableSource, deep_stack
 from .cache import digest
 from .layout import Layout, SourceFile
-from .leads import leads_for
+from .leads import bound_modules
 
 T = TypeVar("T")
 
-# An edit within the clock's coarsest tick of the last one leaves the times as they were.
+# Two edits within one tick of the coarsest file clock leave the same times.
 _SETTLED_NS = 2 * 10**9
 
 
@@ -77,9 +77,10 @@ class Reader:
         try:
             with deep_stack():
                 module = self._open(file, entry)
-                bound = leads_for(imports_of(module), (), self.layout.children, {})
+                bound = bound_modules(imports_of(module), self.layout.children)
                 entry.leads = tuple(sorted(bound.union(leads)))
-                entry.found = extract(module, entry.leads)
+                entry.found = extract(module, entry.leads, self.layout.roots)
+                module.discard()
         except UnreadableSource as problem:
             entry.found = Facts(failure=(problem.line, problem.reason))
         except RecursionError:
@@ -92,7 +93,9 @@ class Reader:
         entry = Entry(file.module, b"", 0, (), {}, Flows())
         try:
             with deep_stack():
-                entry.found = extract_flows(self._open(file, entry))
+                module = self._open(file, entry)
+                entry.found = extract_flows(module)
+                module.discard()
         except (UnreadableSource, RecursionError):
             pass  # The file's facts report it.
         return entry

@@ -12,8 +12,9 @@ from msgspec import Struct
 from ..facts.flow_records import Flows
 from ..facts.records import Facts
 from .cache import Cache
+from .definitions import Definitions
 from .layout import Layout, SourceFile
-from .leads import leads_for
+from .leads import Leads
 from .pool import Pool, default_workers
 from .reader import Entry, Reader
 
@@ -54,7 +55,9 @@ class Store:
 
     def facts(self) -> dict[str, Facts]:
         files = [f for f in self._layout.files.values() if f.standing != "excluded"]
-        cached = self._cache and self._cache.read(_INDEX, dict[str, Entry[Facts]]) or {}
+        cached = (
+            self._cache and self._cache.read(_INDEX, dict[str, Entry[Facts]])
+        ) or {}
         restamped = [
             self._note_digest(file.path, cached[file.path])
             for file in files
@@ -67,14 +70,15 @@ class Store:
                 self._entries[file.path] = entry
             else:  # An edit seldom changes the leads, so the old ones save a round.
                 jobs.append((file, entry.leads if entry else ()))
+        is_settled = not jobs and len(cached) == len(files)  # As it was when saved.
         self._read(jobs)
-        while jobs := self._short_of_leads(files):
+        while not is_settled and (jobs := self._short_of_leads(files)):
             self._read(jobs)
         self._save(cached, any(restamped))
         return {file.path: self._entries[file.path].found for file in files}
 
     def flows(self, files: Iterable[SourceFile]) -> dict[str, Flows]:
-        """The calls and data flow of these files; asking for many at once is quicker."""
+        """The calls and flows of these files. Many at once are read in parallel."""
         missing = []
         for file in files:
             if file.path not in self._flows:
@@ -109,20 +113,13 @@ class Store:
         self, files: list[SourceFile]
     ) -> list[tuple[SourceFile, tuple[str, ...]]]:
         """The files that import a notable name which they were read without."""
-        notable: dict[str, frozenset[str]] = {}
-        for entry in self._entries.values():
-            if names := entry.found.notable:
-                known = notable.get(entry.module)
-                notable[entry.module] = names | known if known else names
+        facts = {path: entry.found for path, entry in self._entries.items()}
+        leads = Leads(Definitions(self._layout, facts))
         jobs = []
         for file in files:
-            entry = self._entries[file.path]
-            facts = entry.found
-            leads = leads_for(
-                facts.imports, facts.loads, self._layout.children, notable
-            )
-            if not all(lead.startswith(entry.leads) for lead in leads):
-                jobs.append((file, tuple(sorted(leads.union(entry.leads)))))
+            followed = self._entries[file.path].leads
+            if missing := leads.missing(facts[file.path], followed):
+                jobs.append((file, tuple(sorted(missing.union(followed)))))
         return jobs
 
     def _run(

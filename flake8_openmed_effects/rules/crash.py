@@ -14,4 +14,5 @@ def describe_crash(error: BaseException) -> str:
             places.append(f"{file.stem}:{frame.tb_lineno}")
         frame = frame.tb_next
     where = ", ".join(places[-3:])
-    return f"This is a bug in openmed-effects ({type(error).__name__} at {where}); nothing was verified."
+    what = f"{type(error).__name__} at {where}"
+    return f"This is a bug in openmed-effects ({what}); nothing was verified."

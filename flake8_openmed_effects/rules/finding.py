@@ -1,6 +1,7 @@
 """The one model of a finding, which every format renders."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from msgspec import Struct
 
@@ -19,6 +20,11 @@ class Finding(Struct, frozen=True, order=True):
     module: str = ""
     function: str = ""
     chain: tuple[Hop, ...] = ()
+
+    @classmethod
+    def at(cls, hop: Hop, code: str, message: str, chain: tuple[Hop, ...] = ()) -> Self:
+        place = hop.path, hop.line, hop.column
+        return cls(*place, code, message, hop.module, hop.function, chain)
 
 
 def status_of(findings: Iterable[Finding]) -> str:

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
+from ..facts.source import deep_stack
 from ..project.layout import SourceFile
 from ..project.manifest import Manifest
 from ..project.project import Project
 from ..project.reach import Reach
+from .adapters import adapter_findings, without_waived
 from .finding import Finding
 from .inventory import inventory_findings
 from .reachability import reachability_findings
@@ -18,7 +20,7 @@ class Gate:
 
     def findings(self) -> list[Finding]:
         found = [*self.setup, *self.across_files, *self._against_manifest(None)]
-        return sorted(set(found))
+        return without_waived(self.project, sorted(set(found)))
 
     def findings_in(self, file: SourceFile) -> list[Finding]:
         found = [*self.across_files, *self._against_manifest(file.module)]
@@ -51,11 +53,15 @@ class Gate:
         project = self.project
         if project.config.problem:
             return []
-        return list(reachability_findings(project, Reach(project)))
+        reachable = reachability_findings(project, Reach(project))
+        with deep_stack():
+            found = [*reachable, *adapter_findings(project)]
+        checked = {file.path for file in project.layout.checked()}
+        return [f for f in found if f.path in checked or not f.code.startswith("OME3")]
 
     def _against_manifest(self, module: str | None) -> list[Finding]:
         project, manifest = self.project, self.project.manifest
-        if not project.manifest_path.exists():
+        if not isinstance(manifest, Manifest) and not project.manifest_path.exists():
             manifest = Manifest()
         if project.config.problem or not isinstance(manifest, Manifest):
             return []

@@ -110,7 +110,7 @@ def _staleness(project: Project, owner: Owner, moved: dict[Owner, Owner]) -> str
     for new, old in moved.items():
         if old == owner:
             command = f"openmed-effects review --move {name} {spell(*new)}"
-            return f"`{name}` seems to have become `{spell(*new)}`; keep its review with `{command}`"
+            return f"`{name}` seems renamed; keep its review with `{command}`"
     is_there = _definition(project, owner) is not None
     state = "has no effect any more" if is_there else "is gone"
     return f"`{name}` {state}; drop its row with `openmed-effects review --prune`"
@@ -121,7 +121,8 @@ def _changes(
 ) -> Iterator[Finding]:
     reviewed, now = row.effects or {}, count_effects(sites)
     counts = {
-        kind: f"{project.catalog.kinds[kind]} ({reviewed.get(kind, 0)} reviewed, {now.get(kind, 0)} now)"
+        kind: f"{project.catalog.kinds[kind]} "
+        f"({reviewed.get(kind, 0)} reviewed, {now.get(kind, 0)} now)"
         for kind in sorted(reviewed.keys() | now.keys())
         if reviewed.get(kind) != now.get(kind)
     }

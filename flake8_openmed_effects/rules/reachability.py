@@ -44,6 +44,4 @@ def _finding(reach: Reach, code: str, what: str, route: tuple[Hop, ...]) -> Find
     modules = list(dict.fromkeys(hop.module for hop in chain))
     through = f" through {' -> '.join(modules[1:])}" if modules[1:] else ""
     message = f"Surface `{modules[0]}` reaches {what}{through}"
-    return Finding(
-        at.path, at.line, at.column, code, message, at.module, at.function, chain
-    )
+    return Finding.at(at, code, message, chain)

@@ -68,6 +68,5 @@ def _missing_parts(project: Project) -> Iterator[tuple[str, str]]:
             yield "exclude", f"surface `{name}` is excluded"
     for name in project.catalog.legacy_modules:
         is_missing = name not in layout.children and not layout.exists_unlisted(name)
-        tails = [name.partition(".")[2]] if name.startswith("src.") else []
-        if is_missing and any(root_name(n) in layout.roots for n in (name, *tails)):
+        if is_missing and root_name(name.removeprefix("src.")) in layout.roots:
             yield "modules", f"legacy module `{name}` does not exist"

@@ -7,16 +7,19 @@ paths:
       perform_resources_iter,request_json}
     - "**.resources()**.{fetch,fetch_all,fetch_raw,first,get}"
     - "**.reference().to_resource"
-    - "**.{get_resource,perform_resources,perform_resources_iter}"
-    - openmed.interop.{fhir_server,openmrs}.*Client().{get_bundle,iter_bundle_pages,iter_resources,
+    - "**.{perform_resources,perform_resources_iter}"
+    - "**.{*fhir*,*ehr*,*FHIR*,*Fhir*}{,()}.get_resource"
+    - runtime_guard**.ConnectorRegistry{,()}.read_attachment
+    - openmed.interop.{fhir_server,openmrs}.*Client{,()}.{get_resource,get_bundle,iter_bundle_pages,iter_resources,
       iter_fhir_resources,iter_rest_resources}
   # Of those, the ones that give a lazy search, whose items are resources.
   fhir_search: ["fhirpy.**.{resources,search,limit,sort,include,revinclude,elements,has}"]
   http_client: ["{httpx,requests,aiohttp,urllib3,urllib.request}.**"]
   guard:
-    - "{runtime_guard,openmed.agent.security}**.InjectionGuard{(),.from_env()}.
+    - "{runtime_guard,openmed.agent.security}**.InjectionGuard{,(),.from_env()}.
       {guard_fhir_input,guard_input,guard_arguments}"
-    - "**.guard_fhir_input"
+  # Trusted only when the receiver has no known type.
+  guard_by_name: ["**.{*guard*,*GUARD*}.{guard_fhir_input,guard_input}"]
   # Calls that give screened text, with no wrapper round it.
   sanitiser: ["{runtime_guard,openmed.agent.security}**.guard_text"]
   model:
@@ -42,18 +45,18 @@ paths:
   # Decorators, or calls, that hand a function to a model.
   tool:
     - "**.{tool,tool_plain,call_tool,function_tool,add_tool}"
-    - "{mcp,fastmcp}.**().{resource,prompt,read_resource,get_prompt}"
+    - "{mcp,fastmcp}**.{FastMCP,MCPServer,Server}().{resource,prompt,read_resource,get_prompt}"
     - pydantic_ai**.Agent().{system_prompt,instructions}
   tool_wrapper:
-    - "{langchain*,pydantic_ai,fastmcp,mcp,google.adk}.**{Tool,StructuredTool}.from_function"
+    - "{langchain*,pydantic_ai,fastmcp}.**{Tool,StructuredTool}.from_function"
     - "{langchain_core,langchain,pydantic_ai,google.adk}**.{Tool,StructuredTool,FunctionTool}"
     - "{pydantic_ai,google.adk}**.{Agent,LlmAgent}"
-    - "{mcp,fastmcp}**.{FastMCP,MCPServer}"
   # Parameters that the framework fills, not the model or the caller.
   trusted_parameter:
     - "**.{RunContext,RunContextWrapper,Context,ToolContext,ToolRuntime,RunnableConfig,
       BackgroundTasks,Response}()"
-    - "**.{Depends,Security,InjectedState,InjectedToolArg,InjectedStore,Resolve}{,()}"
+    - "**.{Depends,Security,InjectedState,InjectedToolArg,InjectedStore,Resolve,
+      Header,Cookie}{,()}"
   request: ["**.{Request,HttpRequest,WSGIRequest,ASGIRequest}()", "{flask,quart}.request"]
   log:
     - builtins.print
@@ -72,6 +75,18 @@ paths:
   suite:
     - "{runtime_guard,openmed.agent.security}**.{assert_adversarial_suite,
       run_adversarial_suite,assert_adversarial_suite_async,run_adversarial_suite_async}"
+    - "**.adversarial_case.{check,check_async}"
+  denial: ["**.BoundaryVerdict.deny"]
+  # Calls that make a route or a command of a function that they are given.
+  route_wrapper:
+    - "**.{add_api_route,add_url_rule,add_route,add_get,add_post,add_put,add_patch,add_delete}"
+    - "{starlette.routing,fastapi.routing}.{Route,APIRoute,WebSocketRoute}"
+    - django.urls.{path,re_path}
+  command_wrapper: ["**.set_defaults"]
+  file_write:
+    - "**.{write_text,write_bytes,unlink,rmdir,touch}"
+    - os.{remove,rename,replace,removedirs,truncate}
+    - shutil.{copy,copy2,copyfile,copytree,move,rmtree}
   # Calls whose result says nothing of what their arguments hold.
   opaque_result:
     - builtins.{len,bool,int,float,isinstance,hasattr,type,id,hash,any,all,callable,range,
@@ -88,7 +103,7 @@ paths:
     - "{httpx.URL,urllib.request.Request,pydantic.TypeAdapter()}**"
     - "**.{format,join,replace,model_validate,model_validate_json,parse_obj,from_dict}"
   # Calls that vet a destination, so that their result is not the caller's choice.
-  vets_host: ["runtime_guard**"]
+  vets_host: ["runtime_guard**.ConnectorRegistry{,()}.{endpoint,vet_url,vet_redirect}"]
 
 outbound:
   - {path: "{httpx,requests,aiohttp,urllib3}**.{request,stream,Request,build_request}",
@@ -108,11 +123,29 @@ outbound:
   - {path: "**.{*session,*client,*http}.{post,put,patch}", at: [0, url]}
 
 words:
-  # Parts of a response, a screened input or a resource that hold no patient text.
-  harmless_parts:
+  # Parts of a response, and of a resource, that hold no patient text.
+  response_details:
     [status_code, status, ok, is_success, is_error, reason, reason_phrase, elapsed,
-     headers, http_version, flagged, is_flagged, findings, resourceType, resource_type,
-     total, id, versionId, lastUpdated]
+     headers, http_version, url, request, encoding, raise_for_status, close, getcode]
+  resource_details:
+    [resourceType, resource_type, total, id, versionId, lastUpdated, status, __class__]
+  # The parts of what the guard returns that hold the text.
+  screened_parts: [value, text, quarantined_text, sanitized_text, __dict__]
+  # With a FHIR type as its first argument, such a method of a client is a read.
+  read_verbs:
+    [get, read, vread, search, fetch, get_resource, read_resource, search_resource,
+     search_resources, get_resources]
+  fhir_clients: [ehr, emr, server, store, smart]
+  not_resources: [metadata, smart-configuration, openid-configuration, token, health]
+  # Parameters that a framework fills when they have no annotation.
+  trusted_names: [ctx, context, tool_context, run_context, config, runtime]
+  # On an unknown receiver these are taken for a builtin's, and do not end a proof.
+  plain_methods:
+    [get, items, keys, values, append, extend, add, update, pop, copy, join, split,
+     strip, lstrip, rstrip, lower, upper, replace, format, startswith, endswith, encode,
+     decode, setdefault, sort, isoformat, splitlines, fetchone, fetchall, json, close,
+     casefold, partition, count, index, hexdigest, group, model_dump]
+  callback_words: [hook, notif, callback, event]
   # What a caller controls in a request.
   request_parts:
     [json, get_json, body, form, data, get_data, text, read, stream, post, POST, GET, args,

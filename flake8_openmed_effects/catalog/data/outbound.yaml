@@ -64,7 +64,7 @@ writers:
   - receiver: "{fsspec,fsspec.core,smart_open}"
     proof: *open_mode
     calls: {store.write: [open, open_files]}
-  - receiver: huggingface_hub**
+  - receiver: huggingface_hub{,.hf_api,**.HfApi()}
     calls:
       store.write:
         [delete_file, delete_files, delete_folder, move_repo, update_repo_settings,

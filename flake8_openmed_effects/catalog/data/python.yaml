@@ -37,7 +37,7 @@ invokers:
   - {path: "**.{Thread,Process,Timer}", at: [1, target, function]}
 
 paths:
-  tracked: [operator, importlib, "{queue,multiprocessing}.**", asyncio.Queue(), "builtins"]
+  tracked: [operator, importlib, "{queue,multiprocessing}.**", asyncio.Queue(), sys]
   # Loaders that may not run the module, and so are a route but no effect.
   finds_module: ["importlib.util.find_spec", "importlib.reload"]
   harmless:
@@ -93,9 +93,8 @@ paths:
 
 words:
   # Besides the writers' own names, these make a function worth reading.
-  telling:
-    [import, global, getattr, hasattr, __getattribute__, __dict__, globals, locals, vars,
-     methodcaller, attrgetter, modules, builtins]
+  telling: [__getattribute__, __dict__, globals, locals, vars, methodcaller, attrgetter, modules]
+  lookups: [getattr, hasattr, getattr_static]
   # Writers' names that are also the names of data, such as a version's `patch`.
   nouns: [post, patch, commit, delete, produce, acknowledge]
   # The same, where data is by far the usual meaning.

@@ -1,0 +1,35 @@
+"""The words that make a function worth reading, whatever its file imports."""
+
+from functools import cache
+
+from ..catalog import Catalog
+from ..catalog.model import ANY_RECEIVER
+from ..catalog.patterns import expand, root_name
+from . import words
+from .words import Shape
+
+
+@cache
+def telling_words(catalog: Catalog) -> dict[bytes, Shape | None]:
+    """Each with how it must stand. The looser shapes come later, and so win."""
+    listed = catalog.words
+    found: dict[str, Shape | None] = {}
+    seeds = [(r, name) for name, rows in catalog.seeds.by_name.items() for r, _ in rows]
+    rows = seeds + [(writer.receiver, writer.name) for writer in catalog.writers]
+    for receiver in {receiver for receiver, _ in rows if receiver.startswith("**.")}:
+        for head in expand(receiver.removeprefix("**.")):
+            name = root_name(head).strip("*")
+            found[name] = words.method if head.startswith(f"{name}(") else words.field
+    for receiver, name in rows:
+        if receiver == "builtins":
+            found[name] = words.builtin
+        elif receiver == ANY_RECEIVER:
+            found[name] = words.used
+    found |= dict.fromkeys(listed["telling"], words.used)
+    found |= dict.fromkeys(listed["lookups"], words.computed_lookup)
+    for name, writer in catalog.untyped.items():
+        is_common = writer.proof and writer.proof.by == "sql_text"
+        if not is_common and name not in listed["data_names"]:
+            found[name] = None
+    found |= dict.fromkeys(catalog.legacy_names | listed["adapter_requests"])
+    return {word.encode(): shape for word, shape in found.items()}

@@ -1,0 +1,92 @@
+"""Finding the lines of a file that hold a word, without looking at its syntax."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
+
+# Whether the word between two offsets of a text stands in a way that counts.
+Shape = Callable[[bytes, int, int], bool]
+
+_SPACE = ord(" ")
+_WORD_BYTES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else _SPACE
+    for byte in range(256)
+)
+_CALLED = re.compile(rb"(?:[\s)\\]|#[^\n]*\n)*+\(")
+_LITERAL_LOOKUP = re.compile(rb"""\(\s*[\w.]+,\s*["']\w+["']\s*[,)]""")
+_LITERAL_KEY = re.compile(rb"""\(\s*["'][a-z_][\w.-]*["']\s*[,)]""")
+_LITERAL_TYPE = re.compile(rb"""\(\s*(?:\w+\s*=\s*)?["'][A-Z]""")
+_MEMBER = re.compile(rb"\.(\w+)")
+
+
+class Words:
+    def __init__(self, text: str) -> None:
+        # Python reads names in this form, so full-width letters spell `post` too.
+        normal = text if text.isascii() else unicodedata.normalize("NFKC", text)
+        self._text = normal.encode(errors="replace")
+        self._spaced = self._text.translate(_WORD_BYTES) + b" "
+        self.all = frozenset(self._spaced.split())
+
+    def lines_with(self, word: bytes, shape: Shape | None = None) -> Iterator[int]:
+        if word not in self.all:
+            return
+        spaced, line, counted = self._spaced, 1, 0
+        # Spaces are so common that a needle which starts with one is slow to find.
+        needle = word + b" "
+        start = spaced.find(needle)
+        while start >= 0:
+            end = start + len(word)
+            is_whole = start == 0 or spaced[start - 1] == _SPACE
+            if is_whole and (shape is None or shape(self._text, start, end)):
+                line += self._text.count(b"\n", counted, start)
+                counted = start
+                yield line
+            start = spaced.find(needle, end)
+
+
+def attribute(text: bytes, start: int, end: int) -> bool:
+    """After a dot, or after a quote as in `getattr`."""
+    before = text[max(start - 400, 0) : start]
+    earlier, _, line = before.rpartition(b"\n")
+    if line.strip():
+        return line.rstrip().endswith((b".", b"'", b'"'))
+    # The dot may end the line above, before a comment or a backslash.
+    return b"." in earlier.rstrip().rpartition(b"\n")[2]
+
+
+def used(text: bytes, start: int, end: int) -> bool:
+    return _CALLED.match(text, end) is not None or attribute(text, start, end)
+
+
+def method(text: bytes, start: int, end: int) -> bool:
+    return _CALLED.match(text, end) is not None and attribute(text, start, end)
+
+
+def field(text: bytes, start: int, end: int) -> bool:
+    return text[end : end + 1] != b"(" and attribute(text, start, end)
+
+
+def builtin(text: bytes, start: int, end: int) -> bool:
+    return text[start - 1 : start] != b"."
+
+
+def computed_lookup(text: bytes, start: int, end: int) -> bool:
+    return _LITERAL_LOOKUP.match(text, end) is None
+
+
+def not_by_key(text: bytes, start: int, end: int) -> bool:
+    return method(text, start, end) and _LITERAL_KEY.match(text, end) is None
+
+
+def given_a_type(text: bytes, start: int, end: int) -> bool:
+    return _LITERAL_TYPE.match(text, end) is not None
+
+
+def module_with(members: Collection[str]) -> Shape:
+    """A module that is handed on, or whose member is one of these."""
+
+    def fits(text: bytes, start: int, end: int) -> bool:
+        member = _MEMBER.match(text, end)
+        return member is None or member[1].decode() in members
+
+    return fits

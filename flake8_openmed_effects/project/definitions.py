@@ -1,0 +1,44 @@
+"""The definitions of every module, as the linker asks for them."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import msgpack
+
+from .. import catalog
+from ..catalog.patterns import root_name
+from ..facts.records import Details, Facts, Symbol
+from .layout import Layout, SourceFile
+
+_DECODER = msgpack.Decoder(Details)
+
+
+class Definitions:
+    def __init__(self, layout: Layout, facts: Mapping[str, Facts]) -> None:
+        self.layout = layout
+        self.facts = facts
+        self.catalog = catalog.load(layout.config.policy)
+        self._details: dict[str, Details] = {}
+
+    def details(self, file: SourceFile) -> Details:
+        if file.path not in self._details:
+            encoded = self.facts.get(file.path, Facts()).details
+            self._details[file.path] = _DECODER.decode(encoded)
+        return self._details[file.path]
+
+    def owns(self, path: str) -> bool:
+        return root_name(path) in self.layout.roots
+
+    def is_module(self, path: str) -> bool:
+        return path in self.layout.children
+
+    def symbol(self, module: str, name: str) -> Symbol | None:
+        files = self.layout.modules.get(module)
+        return self.details(files[0]).symbols.get(name) if files else None
+
+    def stars(self, module: str) -> Iterable[str]:
+        return [
+            each.module
+            for file in self.layout.modules.get(module, [])[:1]
+            for each in self.facts.get(file.path, Facts()).imports
+            if each.names == ("*",)
+        ]

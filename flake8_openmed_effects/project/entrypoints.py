@@ -1,0 +1,89 @@
+"""The functions that the outside runs: tools, routes and commands."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from ..catalog.patterns import last_name
+from ..facts.effects import is_route
+from ..facts.flow_records import CONSTANT, DECORATES, READ_ONLY, SUBSCRIPTION
+from .callgraph import DECORATOR_ROLES, REGISTRAR_ROLES, CallGraph, Place, Unit
+
+Kind = Literal["tool", "route", "command"]
+
+_FUNCTION_KEYWORDS = (
+    "",
+    "fn",
+    "func",
+    "function",
+    "coroutine",
+    "tools",
+    "endpoint",
+    "view_func",
+    "view",
+    "handler",
+)
+
+
+class EntryPoint(NamedTuple):
+    kind: Kind
+    name: str
+    is_read_only: bool = False
+    is_subscription: bool = False
+
+
+def entry_points(graph: CallGraph, units: Iterable[Unit]) -> list[EntryPoint]:
+    catalog = graph.project.catalog
+    names = {
+        name
+        for role in REGISTRAR_ROLES + DECORATOR_ROLES
+        for name in catalog.role(role).by_name
+    }
+    found = [
+        entry
+        for unit in units
+        for index in sorted({i for name in names for i in unit.by_name.get(name, ())})
+        if unit.steps[index].op == "call"
+        for entry in _registered(graph, Place(unit, index))
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
+    unit, step = place.unit, place.step
+    # In `server.tool(...)(handler)`, the inner call has the name and the options.
+    is_curried = all(path.endswith("()") for path in step.paths)
+    paths = [path.removesuffix("()") for path in graph.resolve(step)]
+    paths += [
+        path.removesuffix("()")
+        for path in step.paths
+        if last_name(path).startswith(("tool", "command"))
+    ]
+    marks = step.marks
+    if is_curried and step.inputs[0] != CONSTANT:
+        marks += unit.steps[step.inputs[0]].marks
+    kind = _kind(graph, paths, DECORATES in marks or is_curried)
+    if kind is None:
+        return
+    if DECORATES in step.marks:
+        names = {f"{unit.file.module}:{step.function}"}
+    else:
+        given = zip(step.keywords, step.inputs[1:], strict=True)
+        values = [
+            Place(unit, index) for name, index in given if name in _FUNCTION_KEYWORDS
+        ]
+        names = {name for value in values for name in graph.referenced(value)}
+    for name in sorted(filter(graph.function, names)):
+        yield EntryPoint(kind, name, READ_ONLY in marks, SUBSCRIPTION in marks)
+
+
+def _kind(graph: CallGraph, paths: list[str], decorates: bool) -> Kind | None:
+    catalog = graph.project.catalog
+    if catalog.has("tool", paths) or catalog.has("tool_wrapper", paths):
+        return "tool"
+    if is_route(paths, decorates, catalog) or catalog.has("route_wrapper", paths):
+        return "route"
+    if catalog.has("command_wrapper", paths) or (
+        decorates and catalog.has("command", paths)
+    ):
+        return "command"
+    return None

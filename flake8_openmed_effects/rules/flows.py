@@ -1,0 +1,152 @@
+"""OME301, OME302, OME305, OME306 and OME307: data that arrives where it must not."""
+
+from collections.abc import Iterator
+
+from ..catalog.patterns import last_name
+from ..project.callgraph import CallGraph, Place, Unit
+from ..project.entrypoints import EntryPoint, entry_points
+from ..project.project import Project
+from ..project.roles import Roles
+from ..project.taint import Arrival, Kind, Taint
+from .finding import Finding, spell
+
+_SOURCES: dict[str, tuple[Kind, str]] = {
+    "fhir_read": ("raw", "reads FHIR content"),
+    "response": ("response", "reads FHIR content over HTTP"),
+    "fhir_search": ("search", "searches FHIR content"),
+    "guard": ("guarded", "screens FHIR content"),
+}
+_MESSAGES = {
+    "model": ("OME301", "`{name}` puts {what} into agent context without the guard"),
+    "log": ("OME302", "`{name}` logs {what}; record `finding_dicts()` instead"),
+    "actor": (
+        "OME305",
+        "`{name}` builds an Actor from {what}, not from authentication",
+    ),
+    "host": ("OME306", "`{name}` takes an outbound host from {what}; use an alias"),
+    "sql": ("OME307", "SQL in `{name}` has no tenant constraint on {what}"),
+}
+_ORIGINS = {
+    "raw": "FHIR content",
+    "screened": "screened FHIR content",
+    "argument": "a tool's argument",
+    "input": "the request",
+}
+
+
+def flow_findings(
+    graph: CallGraph, roles: Roles, units: list[Unit], entries: list[EntryPoint]
+) -> Iterator[Finding]:
+    taint = Taint(
+        graph, roles, {entry.name for entry in entries if entry.kind == "tool"}
+    )
+    seeds = graph.project.catalog.seeds.by_name
+    actor_modules = []
+    for unit in units:
+        for index, step in enumerate(unit.steps):
+            if step.op == "sql":
+                taint.start(Place(unit, index), "sql", f"names {', '.join(step.marks)}")
+            elif step.op == "call" and (
+                step.marks or any(last_name(p) in seeds for p in step.paths)
+            ):
+                role = roles.of(step)
+                if role in _SOURCES:
+                    taint.start(Place(unit, index), *_SOURCES[role])
+                elif role == "actor":
+                    actor_modules.append(unit.file.module)
+    for entry in entries:
+        if entry.kind == "tool":
+            _start_parameters(graph, taint, entry, "argument")
+        elif entry.is_subscription:
+            _start_subscription(graph, taint, entry)
+    if actor_modules:
+        _start_requests(graph, taint, actor_modules)
+    yield from map(_finding, taint.run())
+
+
+def unscoped_statements(project: Project) -> Iterator[Finding]:
+    """SQL that is run where it is written, which needs no flows."""
+    for file in project.layout.checked() if project.config.policy.tenant_tables else ():
+        for use in project.details(file).uses:
+            if use.unscoped_tables:
+                owner = file.module, use.function
+                tables = ", ".join(use.unscoped_tables)
+                message = _MESSAGES["sql"][1].format(name=spell(*owner), what=tables)
+                yield Finding(
+                    file.path, use.line, use.column, "OME307", message, *owner
+                )
+
+
+def _start_parameters(
+    graph: CallGraph, taint: Taint, entry: EntryPoint, kind: Kind
+) -> None:
+    catalog = graph.project.catalog
+    found = graph.function(entry.name)
+    assert found is not None
+    unit, function = found
+    for index in function.params[function.is_method :]:
+        param = unit.steps[index]
+        paths = graph.resolve(param)
+        if catalog.has("request", paths) or (
+            param.name == "request"
+            and entry.kind == "route"
+            and paths == ("?.request",)
+        ):
+            request: Kind = "notification" if kind == "raw" else "request"
+            taint.start(Place(unit, index), request, "takes a request")
+        elif (
+            not catalog.has("trusted_parameter", paths)
+            and param.name not in catalog.words["trusted_names"]
+        ):
+            is_scalar = any(p in ("builtins.str()", "builtins.int()") for p in paths)
+            if kind != "raw" or not is_scalar:  # A path or query value is not the body.
+                taint.start(
+                    Place(unit, index), kind, f"takes `{param.name}` from its caller"
+                )
+
+
+def _start_subscription(graph: CallGraph, taint: Taint, entry: EntryPoint) -> None:
+    _start_parameters(graph, taint, entry, "raw")
+    for place in graph.steps_of(entry.name):
+        step = place.step
+        owners = [path.rpartition(".")[0] for path in step.paths]
+        is_body = step.name in graph.project.catalog.words["request_bodies"]
+        if is_body and graph.project.catalog.has("request", owners):
+            taint.start(place, "raw", "reads a Subscription's body")
+
+
+def _start_requests(graph: CallGraph, taint: Taint, actor_modules: list[str]) -> None:
+    """Only modules next to an `Actor` can feed one, so only they are looked at."""
+    project = graph.project
+    files = graph.users(actor_modules)
+    imported = {
+        i.module
+        for f in files
+        if f.path in project.facts
+        for i in project.facts[f.path].imports
+    }
+    files += [
+        f
+        for name in sorted(imported)
+        for f in project.layout.modules.get(name, ())
+        if graph.mentions(f, "request")
+    ]
+    units = graph.load(dict.fromkeys(files))
+    for entry in entry_points(graph, units):
+        if entry.kind == "route":
+            _start_parameters(graph, taint, entry, "input")
+    for unit in units:
+        for index, step in enumerate(unit.steps):
+            if step.op in ("param", "ref", "get") and step.name == "request":
+                is_untyped = step.paths == ("?.request",) or step.op == "get"
+                if is_untyped or project.catalog.has("request", step.paths):
+                    taint.start(Place(unit, index), "request", "takes a request")
+
+
+def _finding(arrival: Arrival) -> Finding:
+    source = arrival.chain[0]
+    at = source if arrival.sink == "sql" else arrival.chain[-1]
+    code, template = _MESSAGES[arrival.sink]
+    what = _ORIGINS.get(arrival.kind) or source.action.removeprefix("names ")
+    message = template.format(name=spell(at.module, at.function), what=what)
+    return Finding.at(at, code, message, arrival.chain)
