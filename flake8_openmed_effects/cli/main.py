@@ -127,6 +127,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     chart.add_argument(
         "--match", metavar="GLOB", help="only these handlers, over module:function"
     )
+    fix = add("fix", "guard unscreened FHIR reads, and log findings in place of values")
+    fix.add_argument(
+        "--diff", action="store_true", help="show the edits; write nothing"
+    )
     add("explain", "describe a rule, with examples", subject=("CODE", "such as OME101"))
     return parser, list(commands.choices)
 
@@ -144,6 +148,10 @@ def _handler(command: str) -> Handler:
         from .graph import chart, why
 
         return why if command == "why" else chart
+    if command == "fix":
+        from .fix import fix
+
+        return fix
     from . import check
 
     handlers = {"check": check.check, "scan": check.scan, "explain": check.explain}
