@@ -152,7 +152,8 @@ class Linker:
                 yield f"{ancestor}.{name}"
                 if member.kind != "value":
                     return
-                is_declared = True
+                # A field that is only added to was made elsewhere.
+                is_declared |= not all(path.endswith("<>") for path in member.holds)
         for ancestor in () if is_declared else self.ancestors(defined):
             if self.definition(ancestor) is None:
                 yield f"{ancestor}{owner[len(defined) :]}.{name}"

@@ -177,7 +177,7 @@ class OwnSymbols:
         module = self._module
         if any(isinstance(leaf, Defined) for leaf in leaves(call.func)):
             return False
-        paths = module.linked(call.func)
+        paths = [path for path in module.linked(call.func) if "<>." not in path]
         return bool(paths) and all(
             module.catalog.has("builtin", [path])
             and not module.catalog.has("impure_builtin", [path])

@@ -42,7 +42,7 @@ def syntax_problem(text: str, line: int, language: str) -> InvalidFile:
 
 def quoted(name: object) -> str:
     """A name from a file, if it is one: anything else could be a payload."""
-    is_name = isinstance(name, str) and re.fullmatch(r"[\w./ -]{1,200}", name)
+    is_name = isinstance(name, str) and re.fullmatch(r"[\w.-]{1,60}", name)
     return f"`{name}`" if is_name else "(not a name)"
 
 

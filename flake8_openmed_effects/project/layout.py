@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
 from .config import Config
-from .files import quoted
 
 # `checked` files are held against the manifest. `linked` ones are only followed:
 # a package's parents, and second names of a file. `excluded` ones are never read.
@@ -116,12 +115,12 @@ class Layout:
         for entry in self.config.packages or (".",):
             if not os.path.exists(self.absolute(entry)):
                 self.problems.append(
-                    ("packages", f"package {quoted(entry)} does not exist")
+                    ("packages", f"package `{entry}` does not exist")
                 )
                 continue
             found = list(self._walk(entry, self._module_at(entry)))
             if not found:
-                what = f"package {quoted(entry)}" if entry != "." else "the project"
+                what = f"package `{entry}`" if entry != "." else "the project"
                 self.problems.append(("packages", f"{what} has no Python source"))
             yield from found
         for entry in self.config.packages:

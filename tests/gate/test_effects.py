@@ -1,0 +1,129 @@
+"""Each line of the samples ends with the kinds of effect that it has, if any."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from flake8_openmed_effects.facts.module import Module
+from flake8_openmed_effects.project.project import Project
+from flake8_openmed_effects.project.store import Options
+
+SAMPLES = {
+    f"{path.stem}-{name}": source
+    for path in sorted(Path(__file__).with_name("samples").glob("*.txt"))
+    for name, source in re.findall(
+        r"^=== (\w+)\n(.*?)(?=^===|\Z)", path.read_text("utf-8"), re.M | re.S
+    )
+}
+
+
+def expected(source):
+    return sorted(
+        (number, kind)
+        for number, line in enumerate(source.splitlines(), 1)
+        for kind in line.partition("  # ")[2].split()
+    )
+
+
+def sites(root):
+    with Project.at(root, Options(use_cache=False)) as project:
+        assert not any(facts.failure for facts in project.facts.values())
+        found = project.inventory().candidates
+    return sorted((s.path, s.line, s.kind) for each in found.values() for s in each)
+
+
+@pytest.fixture(params=["shortcut", "every function"])
+def reading(request, monkeypatch):
+    if request.param == "every function":
+        begin = Module.__init__
+
+        def read_all(module, *arguments):
+            begin(module, *arguments)
+            module.read_all()
+
+        monkeypatch.setattr(Module, "__init__", read_all)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_sample(sample, reading, name):
+    sample.write({"app/m.py": SAMPLES[name]})
+    assert [site[1:] for site in sites(sample.root)] == expected(SAMPLES[name])
+
+
+ACROSS_FILES = {
+    "renamed writer": {
+        "compat": "from requests import post as transmit",
+        "user": "from app.compat import transmit\n"
+        "def f(u):\n    transmit(u)  # http.post",
+    },
+    "library through a module": {
+        "compat": "import subprocess",
+        "user": "from app import compat\n"
+        "def f(a):\n    compat.subprocess.run(a)  # process.run",
+    },
+    "session from a factory, re-exported": {
+        "db": "from sqlalchemy.orm import sessionmaker\nLocal = sessionmaker()\n"
+        "def unit():\n    return Local()",
+        "__init__": "from .db import unit as begin",
+        "user": "from app import begin\ndef f(n):\n    begin().add(n)  # db.insert",
+    },
+    "inherited private session": {
+        "base": "from sqlalchemy.orm import Session\nclass Base:\n"
+        "    def __init__(self, s: Session):\n        self._s = s",
+        "user": "from .base import Base\nclass Notes(Base):\n"
+        "    def keep(self, n):\n        self._s.add(n)  # db.insert",
+    },
+    "model class": {
+        "models": "from django.db import models\nclass Bed(models.Model): ...",
+        "user": "from .models import Bed\ndef f(bed: Bed):\n    bed.save()  # db.write",
+    },
+    "constants": {
+        "queries": 'TABLE = "note"\nALL = "SELECT 1"\nPURGE = "DELETE FROM note"',
+        "user": "from app import queries\nfrom .queries import TABLE\ndef f(db):\n"
+        "    db.execute(queries.ALL)\n    db.execute(f'SELECT * FROM {TABLE}')\n"
+        "    db.execute(queries.PURGE)  # sql.delete",
+    },
+    "harmless receivers": {
+        "shared": "import queue, fastapi\njobs = queue.Queue()\nweb = fastapi.FastAPI()\n"
+        "def patch(a, b):\n    return {**a, **b}",
+        "user": "from .shared import jobs, patch, web\n@web.post('/')\ndef f(a):\n"
+        "    jobs.put(patch(a, a))",
+    },
+    "computed attribute from a helper": {
+        "helpers": "def pick(client, verb):\n    return getattr(client, verb)",
+        "user": "from .helpers import pick\n"
+        "def f(c, v):\n    pick(c, v)()  # dynamic.call",
+    },
+    "circular constants": {
+        "a": "from .user import B\nA = B + ''",
+        "user": "from .a import A\nB = A + ''\n"
+        "def f(db):\n    db.execute(B)  # sql.unknown",
+    },
+}
+
+
+@pytest.mark.parametrize("name", ACROSS_FILES)
+def test_across_files(sample, reading, name):
+    files = {f"app/{stem}.py": text for stem, text in ACROSS_FILES[name].items()}
+    sample.write({"app/__init__.py": ""} | files)
+    want = [(path, *site) for path in sorted(files) for site in expected(files[path])]
+    assert sites(sample.root) == want
+
+
+def test_owners(sample):
+    source = """
+        import httpx
+        httpx.post(1)
+        @deco(httpx.post(1))
+        class A(base(httpx.post(1))):
+            x = httpx.post(1)
+            def m(self, a=httpx.post(1)):
+                def inner():
+                    return lambda: httpx.post(1)
+    """
+    sample.write({"app/m.py": source})
+    with Project.at(sample.root) as project:
+        found = project.inventory().candidates
+    counts = {function: len(each) for (_, function), each in found.items()}
+    assert counts == {"_module": 1, "A": 3, "A.m": 1, "A.m.inner": 1}
