@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ..catalog.model import Invoker
 from .arguments import given
 from .module import Module
-from .nodes import MAY_BE_CALLABLE, Attr, Call, Item, Node, Spread, Unknown
+from .nodes import Attr, Call, Item, Node, Spread, Unknown, may_be_callable
 from .records import Role
 from .scopes import Scope
 
@@ -44,11 +44,8 @@ def handed_on(
         if matters(value):
             yield value, at, "kept" if assigned else "passed"
     for call in scope.calls:
-        for value in call.args:
-            if isinstance(value, MAY_BE_CALLABLE) and matters(value):
-                yield from _passed(module, call, value)
-        for _, value in call.keywords:
-            if isinstance(value, MAY_BE_CALLABLE) and matters(value):
+        for value in call.args + [value for _, value in call.keywords]:
+            if may_be_callable(value) and matters(value):
                 yield from _passed(module, call, value)
 
 

@@ -6,9 +6,8 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from .names import Names
+from .names import Binding, Names
 from .nodes import (
-    MAY_BE_CALLABLE,
     Attr,
     Call,
     Checked,
@@ -33,6 +32,7 @@ from .nodes import (
     instance_of,
     keep,
     leaves,
+    may_be_callable,
 )
 from .scopes import Escape, State, merge
 
@@ -59,7 +59,7 @@ class Expressions(Names):
 
     def escaping(self, expression: ast.expr, assigned: bool = False) -> Node:
         node = self.value(expression)
-        if isinstance(node, MAY_BE_CALLABLE) and not self.in_type:
+        if may_be_callable(node) and not self.in_type:
             self.scope.escapes.append(Escape(node, expression, assigned))
         return node
 
@@ -91,10 +91,14 @@ class Expressions(Names):
                 if leaf in seen or isinstance(leaf, Const | Imported | Defined):
                     continue
                 seen.add(leaf)
+                if leaf.home is not None:
+                    self.graph.is_table_changed = True
+                    self.graph.bindings.append(Binding(leaf.home, value))
                 if isinstance(leaf, Typed):
                     pending.append((leaf.value, key, value))
                 elif isinstance(leaf, Attr) and (owner := instance_of(leaf.base)):
                     keep(owner.cell(leaf.name), key, value)
+                    self.graph.bindings.append(Binding(owner.cell(leaf.name), value))
                 else:
                     keep(leaf, key, value)
                     if isinstance(leaf, Attr | Item):
@@ -148,7 +152,7 @@ class Expressions(Names):
 
     def _assign_attribute(self, holder: Node, name: str, value: Node) -> None:
         if owner := instance_of(holder):
-            owner.cell(name).options.append(value)
+            self.give(owner.cell(name), value)
         else:
             self.graph.assigned.add(name)
             self.store(holder, Const(name), value)

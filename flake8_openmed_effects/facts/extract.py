@@ -9,6 +9,7 @@ from msgspec import Raw, msgpack
 from ..catalog.patterns import last_name, root_name
 from .calls import calls_in, handed_on
 from .fhir import is_subscription_route, may_read_fhir, read_by
+from .interest import Interest
 from .loads import LoadFinder
 from .marks import names_tenant_table
 from .module import Module
@@ -17,12 +18,12 @@ from .notable import Notable
 from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
 from .scopes import Scope
 from .uses import UseFinder
-from .words import given_a_type, method, not_by_key
+from .words import given_a_type, given_a_url, method
 
 
 def extract(module: Module, leads: Iterable[str], roots: Collection[str]) -> Facts:
     """`leads` are imported paths that are notable; `roots`, the project's packages."""
-    survey = _Survey(module, Notable(module, leads, roots))
+    survey = _Survey(module, Notable(module, Interest(module.catalog, leads), roots))
     notable, lowered = survey.notable, module.graph.lowered
     # Each step may read further functions, which the others must then see.
     while True:
@@ -31,7 +32,7 @@ def extract(module: Module, leads: Iterable[str], roots: Collection[str]) -> Fac
         survey.catch_up()
         symbols = dict(_symbols(module, notable))
         exported = _exported(module)
-        if survey.loads.has_new_loaders():
+        if survey.loads.needs_another_look():
             survey.restart()
         elif survey.done == len(lowered) and known == len(notable.symbols):
             break
@@ -57,7 +58,7 @@ def extract(module: Module, leads: Iterable[str], roots: Collection[str]) -> Fac
         ),
         has_uses=bool(uses),
         may_seed=any(
-            last_name(path) in seeds.by_name or notable.is_open(path)
+            last_name(path) in seeds.by_name or notable.interest.is_open(path)
             for use in uses
             for path in use.paths
         ),
@@ -71,10 +72,10 @@ class _Survey:
 
     def __init__(self, module: Module, notable: Notable) -> None:
         self._module = module
-        self._finder = UseFinder(module, notable)
+        self._finder = UseFinder(module, notable.interest)
         self._may_read_fhir = may_read_fhir(module)
         if self._may_read_fhir:
-            notable.watch_word("get", not_by_key)
+            notable.watch_word("get", given_a_url)
             notable.watch_word("route", method)
             for verb in module.catalog.words["read_verbs"] - {"get"}:
                 notable.watch_word(verb, given_a_type)

@@ -23,15 +23,16 @@ class LoadFinder:
     def __init__(self, module: Module, notable: Notable) -> None:
         self._module = module
         self._notable = notable
+        self._interest = notable.interest
         self.found: dict[Load, None] = {}
         self.mentions: dict[Mention, None] = {}
         self._loaders: set[str] = set()
-        self._loaders_seen = 0
+        self._seen = len(notable.interest.leads)
 
-    def has_new_loaders(self) -> bool:
-        """Whether the calls that were looked at may include unnoticed requests."""
-        seen, self._loaders_seen = self._loaders_seen, len(self._loaders)
-        return seen < self._loaders_seen
+    def needs_another_look(self) -> bool:
+        """Whether a new loader or lead gives calls already seen a new meaning."""
+        seen, self._seen = self._seen, len(self._loaders) + len(self._interest.leads)
+        return seen < self._seen
 
     def mention(self, scope: Scope, value: Node, at: ast.expr, role: Role) -> None:
         """Whoever is handed a loader may ask it for anything."""
@@ -40,7 +41,7 @@ class LoadFinder:
 
     def look_at_accesses(self) -> None:
         graph, words = self._module.graph, self._module.words.all
-        may_touch = self._notable.leads or self.found or self._notable.names
+        may_touch = self._interest.leads or self.found or self._interest.names
         may_look_up = not words.isdisjoint(
             (b"modules", b"__dict__", b"globals", b"locals", b"vars")
         )
@@ -75,9 +76,9 @@ class LoadFinder:
         module, requests = self._module, self._module.catalog.words["adapter_requests"]
         found = []
         for path in module.typer.paths(func):
-            if self._notable.may_load(path) or last_name(path) in requests:
+            if self._interest.may_load(path) or last_name(path) in requests:
                 found.append(path)
-            elif self._loaders and self._notable.holds(path):
+            elif self._loaders and self._interest.holds(path):
                 found += [p for p in module.linker.resolve(path) if p in self._loaders]
         return [path for path in found if not path.endswith((")", "]", ">"))]
 
@@ -122,7 +123,7 @@ class LoadFinder:
         """The paths that may be a lazy module, or on the way to a legacy one."""
         legacy = self._module.catalog.legacy_modules
         for path in paths:
-            if self._notable.is_led(path) or any(
+            if self._interest.is_led(path) or any(
                 name.startswith(path + ".") for name in legacy
             ):
                 if is_dotted_name(path):
@@ -157,6 +158,8 @@ class LoadFinder:
         if forwards:
             self._loaders.add(self._module.typer.path_of(scope))
             self._notable.add(scope.name)
+        for _, name in targets if not callee and not forwards else ():
+            self._notable.follow(name)
         if targets or template:
             column = self._module.source.column(at)
             load = Load(

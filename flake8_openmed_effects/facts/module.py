@@ -14,7 +14,7 @@ from .source import Source
 from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
 from .typer import Typer
-from .words import Words
+from .words import Shape, Words
 
 # Gives the value at a dotted path in another file of the project, if there is one.
 Foreign = Callable[[str], Node | None]
@@ -39,7 +39,7 @@ class Module:
         self.linker = Linker(self.symbols)
         self.typer = Typer(self)
         self.folder = Folder(self)
-        self._searched: set[str] = set()
+        self._searched: set[tuple[str, Shape | None]] = set()
         lower_module(self.graph)
         self._functions = sorted(self.graph.waiting, key=_first_line)
         self._starts = list(map(_first_line, self._functions))
@@ -98,10 +98,12 @@ class Module:
     def read_all(self) -> None:
         self.read(self._functions)
 
-    def read_mentions_of(self, name: str) -> None:
-        if name not in self._searched:
-            self._searched.add(name)
-            self.read(map(self.function_at, self.words.lines_with(name.encode())))
+    def read_mentions_of(self, name: str, shape: Shape | None = None) -> None:
+        if (name, shape) not in self._searched and (name, None) not in self._searched:
+            self._searched.add((name, shape))
+            self.read(
+                map(self.function_at, self.words.lines_with(name.encode(), shape))
+            )
 
     def read_writers_of(self, variable: Cell) -> None:
         """Read whatever could change what a module's variable holds."""

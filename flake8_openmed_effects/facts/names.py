@@ -6,8 +6,9 @@ import ast
 import builtins
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
-from .nodes import Choice, Imported, Node, Unknown
+from .nodes import Cell, Choice, Const, Defined, Imported, Node, Unknown
 from .scopes import Condition, ParamCall, Scope, State
 from .source import Source
 
@@ -17,6 +18,14 @@ _REBOUND = re.compile(
 )
 
 Statement = ast.Import | ast.ImportFrom
+
+
+class Binding(NamedTuple):
+    """With no statement, the value may have come from anywhere."""
+
+    cell: Cell
+    value: Node
+    statement: ast.stmt | None = None
 
 
 class ModuleGraph:
@@ -37,8 +46,10 @@ class ModuleGraph:
         self.imports: dict[Statement, tuple[str, bool]] = {}
         # The paths that functions import, known before they are read.
         self.unread_imports: list[tuple[str, Scope]] = []
-        # For the values of module and class variables: the statement that gave them.
-        self.bound_at: dict[Node, ast.stmt] = {}
+        # What module and class variables have been given since this was last emptied.
+        self.bindings: list[Binding] = []
+        # Whether a function that was just read put something into such a variable.
+        self.is_table_changed = False
         self.stars: list[str] = []
         # Attributes and subscripts, each with the scope that reads it.
         self.accesses: list[tuple[Node, Scope]] = []
@@ -90,6 +101,8 @@ class Names:
         # Variables of comprehensions and lambdas, which end with them.
         self.temporaries: dict[str, Node] = {}
         self.in_lambda = False
+        # The plain assignment of a module or class that is being lowered, if any.
+        self.assignment: ast.stmt | None = None
         # The first binding of the outermost loop that the code is in.
         self.loop_start: int | None = None
         self._late: list[tuple[str, Choice, int]] = []
@@ -97,12 +110,17 @@ class Names:
 
     def bind(self, name: str, value: Node) -> None:
         scope = self.scope
-        if name in scope.outer_names:
-            scope.outer_names[name].cell(name).options.append(value)
-        else:
-            scope.cell(name).options.append(value)
+        self.give(scope.outer_names.get(name, scope).cell(name), value)
+        if name not in scope.outer_names:
             scope.bindings.append((name, value))
             self.state.values[name] = value
+
+    def give(self, cell: Cell, value: Node) -> None:
+        cell.options.append(value)
+        if not cell.scope.is_function and not isinstance(value, Const | Defined):
+            if not isinstance(value, Imported):
+                value.home = cell
+            self.graph.bindings.append(Binding(cell, value, self.assignment))
 
     def look_up(self, name: str) -> Node:
         if name in self.temporaries:

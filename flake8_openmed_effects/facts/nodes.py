@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 class Node:
     # What was put into the value after it was made.
     stores: Sequence[Entry] = ()
+    # The module or class variable that holds it.
+    home: Cell | None = None
 
 
 Entry = tuple[Node | None, Node]
@@ -178,7 +180,15 @@ class Cell(Choice):
         self.scope = scope
 
 
-MAY_BE_CALLABLE = (Attr, Imported, Choice, Defined, Call)
+def may_be_callable(node: Node) -> bool:
+    """Whether a value is named, or is looked up by name, and not just made."""
+    if type(node) is Call:
+        func = node.func
+        return type(func) is Imported and func.path == "builtins.getattr"
+    return isinstance(node, _NAMED)
+
+
+_NAMED = (Attr, Imported, Choice, Defined)
 
 
 def inputs(node: Node) -> list[Node]:

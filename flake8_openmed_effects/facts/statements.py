@@ -187,8 +187,9 @@ class Statements(Expressions):
 
     def _give(self, target: ast.expr, value: Node, statement: ast.stmt) -> None:
         if not self.scope.is_function:
-            self.graph.bound_at.setdefault(value, statement)
+            self.assignment = statement
         self.assign(target, value)
+        self.assignment = None
 
     def _annotated(self, statement: ast.AnnAssign) -> None:
         annotation, target = self.annotation(statement.annotation), statement.target

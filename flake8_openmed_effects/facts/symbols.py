@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from .nodes import Call, Cell, Choice, Defined, Item, Node, leaves
 from .records import Symbol
 from .scopes import Scope, spelled_name
+from .words import assigned
 
 if TYPE_CHECKING:
     from .module import Module
@@ -57,7 +58,7 @@ class OwnSymbols:
         owner, _, member = name.rpartition(".")
         scopes = self._graph.definitions.get(owner, []) if owner else [self._graph.top]
         if any(scope.is_class for scope in scopes):
-            self._module.read_mentions_of(member)
+            self._module.read_mentions_of(member, assigned)
         return [
             s.cells[member] for s in scopes if not s.is_function and member in s.cells
         ]

@@ -26,7 +26,9 @@ def telling_words(catalog: Catalog) -> dict[bytes, Shape | None]:
         elif receiver == ANY_RECEIVER:
             found[name] = words.used
     found |= dict.fromkeys(listed["telling"], words.used)
-    found |= dict.fromkeys(listed["lookups"], words.computed_lookup)
+    found |= dict.fromkeys(
+        listed["lookups"], words.lookup_of(catalog.callee_names | catalog.legacy_names)
+    )
     for name, writer in catalog.untyped.items():
         is_common = writer.proof and writer.proof.by == "sql_text"
         if not is_common and name not in listed["data_names"]:

@@ -9,20 +9,20 @@ from ..catalog.model import Proof
 from ..catalog.patterns import last_name
 from .calls import with_bound_arguments
 from .effects import effects_of, looks_like_writer
+from .interest import Interest
 from .marks import unscoped_sql
 from .module import Module
 from .nodes import Call, Node
-from .notable import Notable
 from .proofs import argument, prove
 from .records import UNKNOWN, Role, Use
 from .scopes import Scope, spelled_name
 
 
 class UseFinder:
-    def __init__(self, module: Module, notable: Notable) -> None:
+    def __init__(self, module: Module, interest: Interest) -> None:
         self._module = module
         self._catalog = module.catalog
-        self._notable = notable
+        self._interest = interest
 
     def definition(self, scope: Scope) -> Iterator[Use]:
         if scope.is_function and last_name(scope.name) in self._catalog.wrappers:
@@ -69,7 +69,7 @@ class UseFinder:
 
     def _is_open(self, use: Use) -> bool:
         """Whether another file has a say in what is used."""
-        return any(map(self._notable.is_open, use.paths))
+        return any(map(self._interest.is_open, use.paths))
 
     def _proofs(self, use: Use) -> list[Proof]:
         catalog = self._catalog

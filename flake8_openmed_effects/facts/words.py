@@ -13,9 +13,13 @@ _WORD_BYTES = bytes(
     for byte in range(256)
 )
 _CALLED = re.compile(rb"(?:[\s)\\]|#[^\n]*\n)*+\(")
-_LITERAL_LOOKUP = re.compile(rb"""\(\s*[\w.]+,\s*["']\w+["']\s*[,)]""")
+_LITERAL_LOOKUP = re.compile(rb"""\(\s*[\w.]+,\s*["'](\w+)["']\s*[,)]""")
 _LITERAL_KEY = re.compile(rb"""\(\s*["'][a-z_][\w.-]*["']\s*[,)]""")
 _LITERAL_TYPE = re.compile(rb"""\(\s*(?:\w+\s*=\s*)?["'][A-Z]""")
+_URL_LIKE = re.compile(rb"(?i)/|url|path|endpoint|fhir|ehr|client|session|http|api")
+_DOT_THEN_COMMENTS = re.compile(rb"\.(?:\s*#[^\n]*)+\Z")
+_ASSIGNS = re.compile(rb"[^\n=]*(?<![=!<>])=(?!=)|\s*[\[.:\\]")
+_BINDS = re.compile(rb"\b(?:as|for)\b")
 _MEMBER = re.compile(rb"\.(\w+)")
 
 
@@ -45,13 +49,21 @@ class Words:
 
 
 def attribute(text: bytes, start: int, end: int) -> bool:
-    """After a dot, or after a quote as in `getattr`."""
-    before = text[max(start - 400, 0) : start]
-    earlier, _, line = before.rpartition(b"\n")
-    if line.strip():
-        return line.rstrip().endswith((b".", b"'", b'"'))
-    # The dot may end the line above, before a comment or a backslash.
-    return b"." in earlier.rstrip().rpartition(b"\n")[2]
+    if text[start - 1 : start] == b".":
+        return True
+    before = text[max(start - 400, 0) : start].rstrip(b" \t\f\n\\")
+    # The dot may stand further back, even before a comment on the line above.
+    return before.endswith(b".") or (
+        b"#" in before and _DOT_THEN_COMMENTS.search(before) is not None
+    )
+
+
+def assigned(text: bytes, start: int, end: int) -> bool:
+    """An attribute that may be given a value here, or have one put into it."""
+    if not attribute(text, start, end):
+        return False
+    line = text[text.rfind(b"\n", 0, start) + 1 : start]
+    return bool(_ASSIGNS.match(text, end) or _BINDS.search(line))
 
 
 def used(text: bytes, start: int, end: int) -> bool:
@@ -70,12 +82,21 @@ def builtin(text: bytes, start: int, end: int) -> bool:
     return text[start - 1 : start] != b"."
 
 
-def computed_lookup(text: bytes, start: int, end: int) -> bool:
-    return _LITERAL_LOOKUP.match(text, end) is None
+def lookup_of(names: Collection[str]) -> Shape:
+    """A `getattr` whose name is computed, or is one of these."""
+
+    def fits(text: bytes, start: int, end: int) -> bool:
+        literal = _LITERAL_LOOKUP.match(text, end)
+        return literal is None or literal[1].decode() in names
+
+    return fits
 
 
-def not_by_key(text: bytes, start: int, end: int) -> bool:
-    return method(text, start, end) and _LITERAL_KEY.match(text, end) is None
+def given_a_url(text: bytes, start: int, end: int) -> bool:
+    """A method that is called on something named like a client, or with a path."""
+    if not method(text, start, end) or _LITERAL_KEY.match(text, end):
+        return False
+    return _URL_LIKE.search(text, max(start - 30, 0), end + 100) is not None
 
 
 def given_a_type(text: bytes, start: int, end: int) -> bool:

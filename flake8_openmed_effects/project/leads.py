@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..facts.linker import Linker
-from ..facts.notable import is_source
-from ..facts.records import LAZY_HOOK, REQUESTS, Facts, Import
+from ..facts.interest import is_public, is_source
+from ..facts.records import DYNAMIC, LAZY_HOOK, REQUESTS, Facts, Import
 from .definitions import Definitions
 
 
@@ -20,9 +20,7 @@ def bound_modules(
         if not each.names or each.names == ("*",):
             leads.add(each.bound or each.module)
         elif not inside.isdisjoint(each.names):
-            leads.update(
-                f"{each.module}.{name}" for name in inside.intersection(each.names)
-            )
+            leads.update(f"{each.module}.{n}" for n in inside.intersection(each.names))
     return leads
 
 
@@ -39,55 +37,52 @@ class Leads:
         for path, facts in definitions.facts.items():
             if facts.notable:
                 module = self._layout.files[path].module
+                self._claimed[module] = facts.notable.union(self._claimed.get(module, ()))
                 self._loaders.update(
                     f"{module}:{load.function.partition('.')[0]}"
                     for load in facts.loads
                     if load.forwards and load.function != LAZY_HOOK
                 )
-                self._claimed[module] = facts.notable.union(
-                    self._claimed.get(module, ())
-                )
 
     def missing(self, facts: Facts, followed: tuple[str, ...]) -> set[str]:
         """The leads that a file needs and was read without."""
-        children = self._layout.children
-        needed = bound_modules(facts.imports, children)
-        needed.update(
-            name
-            for load in facts.loads
-            if not load.callee and not load.forwards
-            for _, name in load.targets
-            if name in children
-        )
-        needed.update([name + REQUESTS for name in needed if self._holds_loader(name)])
+        needed = bound_modules(facts.imports, self._layout.children)
         for each in facts.imports:
-            if claimed := self._claimed.get(each.module):
-                for name in claimed.intersection(each.names):
-                    path = f"{each.module}.{name}"
-                    if self._leads_to_loader(path):
-                        needed |= {path, path + REQUESTS}
-                    elif path not in followed and self._is_notable(
-                        f"{each.module}:{name}"
-                    ):
-                        needed.add(path)
+            claimed = self._claimed.get(each.module, frozenset())
+            for name in claimed if each.names == ("*",) else claimed.intersection(each.names):
+                path = f"{each.module}.{name}"
+                if self._is_loader(path):
+                    needed |= {path, path + REQUESTS}
+                elif path not in followed and self._is_notable(f"{each.module}:{name}"):
+                    needed.add(path)
+        for load in facts.loads:
+            module, _, hook = load.callee.rpartition(".")
+            if hook == LAZY_HOOK and self._loaders:
+                attributes = (f"{module}.{name}" for _, name in load.targets)
+                needed.update(path + REQUESTS for path in attributes if self._is_loader(path))
         return needed.difference(followed)
+
+    def _is_loader(self, path: str) -> bool:
+        """Whether this is a function that imports by key, or a class that has one."""
+        module, _, name = path.rpartition(".")
+        if self._definitions.is_module(module) and name not in self._claimed.get(module, ()):
+            return False
+        resolved = self._linker.resolve(path)
+        return any(each.removesuffix("()") in self._loaders for each in resolved)
 
     def _is_notable(self, path: str) -> bool:
         if path not in self._verdicts:
             self._verdicts[path] = False  # What a cycle gets.
-            self._verdicts[path] = any(
-                map(self._is_notable_value, self._contents(path))
-            )
+            self._verdicts[path] = any(map(self._is_notable_value, self._contents(path)))
         return self._verdicts[path]
 
     def _is_notable_value(self, path: str) -> bool:
-        path = path.replace("<>", "")
+        path, catalog = path.replace("<>", ""), self._definitions.catalog
         if self._definitions.is_module(path):
-            return True
+            return path in self._claimed or bool(self._layout.children[path])
         defined = path.removesuffix("()")
         if self._linker.definition(defined):
             return self._is_notable(defined)
-        catalog = self._definitions.catalog
         return is_source(path, catalog) and (
             "(" not in path or bool(catalog.writer(path)) or catalog.is_receiver(path)
         )
@@ -98,27 +93,12 @@ class Leads:
         symbol = self._linker.definition(path)
         if symbol is None:
             return
-        yield from self._linker.resolve_all(symbol.holds + symbol.gives)
+        for held in self._linker.resolve_all(symbol.holds + symbol.gives):
+            if held != DYNAMIC or "." not in name:
+                yield held
         if symbol.kind == "class":
-            symbols = self._definitions.details(self._layout.modules[module][0]).symbols
-            for member in symbols:
+            file = self._layout.modules[module][0]
+            for member in self._definitions.details(file).symbols:
                 owner, _, own = member.rpartition(".")
-                if owner == name and (not own.startswith("_") or own.endswith("__")):
+                if owner == name and is_public(own):
                     yield f"{module}:{member}"
-
-    def _leads_to_loader(self, path: str) -> bool:
-        """Whether this is a function that imports by key, or a class that has one."""
-        return any(
-            resolved.removesuffix("()") in self._loaders
-            for resolved in self._linker.resolve(path)
-        )
-
-    def _holds_loader(self, package: str) -> bool:
-        if package not in self._verdicts:
-            self._verdicts[package] = any(
-                self._leads_to_loader(f"{module}.{name}")
-                for module, names in self._claimed.items()
-                if f"{module}.".startswith(f"{package}.")
-                for name in names
-            )
-        return self._verdicts[package]

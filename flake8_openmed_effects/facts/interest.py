@@ -1,0 +1,120 @@
+"""Which access paths can have to do with an effect, as far as one file can tell."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..catalog import Catalog
+from ..catalog.patterns import last_name
+from .records import DYNAMIC, REQUESTS, UNKNOWN
+
+_NAMES = re.compile(r"\w+")
+
+
+class Interest:
+    """`leads` are the imported paths that the rest of the project knows to be notable.
+
+    `names` are this file's own notable names, whatever scope they are in.
+    """
+
+    def __init__(self, catalog: Catalog, leads: Iterable[str]) -> None:
+        self._catalog = catalog
+        self.leads: set[str] = set()
+        self.names: set[str] = set()
+        self._under_leads: tuple[str, ...] = ()
+        self._under_loaders: tuple[str, ...] = ()
+        self._heirs: tuple[str, ...] = ()
+        self._foreign_bases: tuple[str, ...] = ()
+        self._verdicts: dict[tuple[str, ...], bool] = {}
+        for lead in leads:
+            self.add_lead(lead)
+
+    def add_lead(self, lead: str) -> None:
+        self.leads.add(lead)
+        if lead.endswith(REQUESTS):
+            self._under_loaders += _under(lead.removesuffix(REQUESTS))
+        else:
+            self._under_leads += _under(lead)
+        self._verdicts.clear()
+
+    def add_name(self, name: str) -> None:
+        self.names.add(name)
+        self._verdicts.clear()
+
+    def add_heir(self, path: str, foreign_bases: Iterable[str]) -> None:
+        self._heirs += (path,)
+        self._foreign_bases += tuple(foreign_bases)
+        self._verdicts.clear()
+
+    def is_led(self, path: str) -> bool:
+        return path in self.leads or path.startswith(self._under_leads)
+
+    def is_open(self, path: str) -> bool:
+        """Whether another file has a say in what this path is."""
+        return self.is_led(path) or path.startswith(self._foreign_bases)
+
+    def may_load(self, path: str) -> bool:
+        return f"{path}.".startswith(self._under_loaders)
+
+    def holds(self, path: str) -> bool:
+        """Whether a value is notable, or is made from one that is."""
+        if ":" in path:
+            return not self.names.isdisjoint(_NAMES.findall(path.partition(":")[2]))
+        return is_source(path, self._catalog) or self.is_led(path)
+
+    def may_call(self, attribute: str) -> bool:
+        """Whether calling an attribute of this name can matter, on any receiver."""
+        return bool(
+            attribute in self._catalog.callee_names
+            or attribute in self.names
+            or self.leads
+            or self._heirs
+        )
+
+    def matters(self, paths: tuple[str, ...]) -> bool:
+        """Whether a callable may be one that the gate has anything to say about."""
+        verdict = self._verdicts.get(paths)
+        if verdict is None:
+            verdict = self._verdicts[paths] = any(map(self._matters, paths))
+        return verdict
+
+    def _matters(self, path: str) -> bool:
+        return (
+            _is_catalogued(path, self._catalog)
+            or self.holds(path)
+            or path.startswith(self._heirs + self._foreign_bases)
+        )
+
+
+@lru_cache(maxsize=50_000)
+def is_source(path: str, catalog: Catalog) -> bool:
+    """Whether a value is a writer, or one that a catalogued call can start from."""
+    if path == DYNAMIC or catalog.is_tracked(path):
+        return True
+    writer = catalog.untyped.get(last_name(path.removesuffix("<>")))
+    is_bare = path.count(".") <= path.startswith(UNKNOWN)
+    if writer is None or ":" in path or is_bare:
+        return False
+    return not (writer.proof and writer.proof.by == "sql_text")
+
+
+def is_public(member: str) -> bool:
+    return not member.startswith("_") or member in ("__call__", "__getitem__")
+
+
+def _is_catalogued(path: str, catalog: Catalog) -> bool:
+    name = last_name(path)
+    if name not in catalog.callee_names:
+        return path.startswith("operator.")
+    # An everyday name needs a receiver that the catalog knows.
+    is_everyday = name in catalog.named or name in catalog.seeds.by_name
+    return bool(
+        not is_everyday
+        or name in catalog.untyped
+        or catalog.writer(path)
+        or catalog.seeds.match(path)
+    )
+
+
+def _under(path: str) -> tuple[str, ...]:
+    return tuple(path + step for step in ".([<")
