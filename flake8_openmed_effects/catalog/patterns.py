@@ -14,7 +14,7 @@ _TOKENS = re.compile(r"\*\*|[*{},]|[^*{},]+")
 _REGEX = {"**": r"(?!\B\w).*", "*": r"\w*", "{": "(?:", "}": ")", ",": "|"}
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _LAST_STEP = re.compile(r"(.*)\.(\w+|\{[\w,]*\})")
-_ROOT = re.compile(r"[^.:(\[<]*")
+_ROOT = re.compile(r"[.:(\[<]")
 
 
 def last_name(path: str) -> str:
@@ -22,7 +22,7 @@ def last_name(path: str) -> str:
 
 
 def root_name(path: str) -> str:
-    return _ROOT.findall(path)[0]  # type: ignore[no-any-return]
+    return _ROOT.split(path, maxsplit=1)[0]
 
 
 def expand(glob: str) -> Iterator[str]:

@@ -21,7 +21,12 @@ from .uses import UseFinder
 from .words import given_a_type, given_a_url, method
 
 
-def extract(module: Module, leads: Iterable[str], roots: Collection[str]) -> Facts:
+def extract(
+    module: Module,
+    imports: tuple[Import, ...],
+    leads: Iterable[str],
+    roots: Collection[str],
+) -> Facts:
     """`leads` are imported paths that are notable; `roots`, the project's packages."""
     survey = _Survey(module, Notable(module, Interest(module.catalog, leads), roots))
     notable, lowered = survey.notable, module.graph.lowered
@@ -44,7 +49,7 @@ def extract(module: Module, leads: Iterable[str], roots: Collection[str]) -> Fac
     }
     seeds = module.catalog.seeds
     return Facts(
-        imports=tuple(imports_of(module)),
+        imports=imports,
         loads=tuple(sorted(survey.loads.found, key=lambda at: (at.line, at.column))),
         legacy_names=tuple(
             sorted(survey.loads.mentions, key=lambda at: (at.line, at.column))
@@ -115,32 +120,23 @@ class _Survey:
 
 
 def imports_of(module: Module) -> Iterator[Import]:
-    banned = {root_name(name) for name in module.catalog.legacy_modules}
+    # A project's own package may bear a standard module's name.
+    own = {root_name(name) for name in (module.name, *module.catalog.legacy_modules)}
     found = sorted(module.graph.imports.items(), key=lambda row: row[0].lineno)
     for statement, (origin, type_only) in found:
-        place = statement.lineno, module.source.column(statement)
         if isinstance(statement, ast.ImportFrom):
-            names = tuple(alias.name for alias in statement.names)
-            records = [Import(origin, names, *place, type_only)]
+            names = tuple([alias.name for alias in statement.names])
+            imported = [(origin, names, "")]
         else:
-            records = [
-                Import(
-                    a.name,
-                    (),
-                    *place,
-                    type_only,
-                    a.name if a.asname else root_name(a.name),
-                )
+            imported = [
+                (a.name, (), a.name if a.asname else root_name(a.name))
                 for a in statement.names
             ]
-        for record in records:
-            root = root_name(record.module)
-            # A project's own package may bear a standard module's name.
-            if root not in sys.stdlib_module_names or root in (
-                *banned,
-                root_name(module.name),
-            ):
-                yield record
+        for name, names, bound in imported:
+            root = name.partition(".")[0]
+            if root not in sys.stdlib_module_names or root in own:
+                column = module.source.column(statement)
+                yield Import(name, names, statement.lineno, column, type_only, bound)
 
 
 def _symbols(module: Module, notable: Notable) -> Iterator[tuple[str, Symbol]]:

@@ -21,6 +21,8 @@ Foreign = Callable[[str], Node | None]
 
 
 class Module:
+    """With `is_whole`, everything is read at once and in order."""
+
     def __init__(
         self,
         source: Source,
@@ -28,13 +30,16 @@ class Module:
         is_package: bool,
         catalog: Catalog,
         foreign: Foreign = lambda path: None,
+        is_whole: bool = False,
     ) -> None:
         self.name = name
         self.source = source
         self.catalog = catalog
         self.foreign = foreign
         self.words = Words(source.text)
-        self.graph = ModuleGraph(source, name, is_package, catalog.legacy_names)
+        self.graph = ModuleGraph(
+            source, name, is_package, catalog.legacy_names, not is_whole
+        )
         self.symbols = OwnSymbols(self)
         self.linker = Linker(self.symbols)
         self.typer = Typer(self)
@@ -43,6 +48,8 @@ class Module:
         lower_module(self.graph)
         self._functions = sorted(self.graph.waiting, key=_first_line)
         self._starts = list(map(_first_line, self._functions))
+        if is_whole:
+            self.read_all()
         importers = map(self.function_at, self.words.lines_with(b"import"))
         for scope in dict.fromkeys(filter(None, importers)):
             note_imports(self.graph, scope)
@@ -113,13 +120,11 @@ class Module:
 
     def discard(self) -> None:
         """Break the cycles: the garbage collector is slow to walk a syntax tree."""
-        for scope in (
-            self.graph.top,
-            *(s for d in self.graph.definitions.values() for s in d),
-        ):
+        for scope in {*self.graph.lowered, *self._functions}:
             for cell in scope.cells.values():
                 cell.options.clear()
             vars(scope).clear()
+        vars(self.graph).clear()
         vars(self.symbols).clear()
         vars(self).clear()
 

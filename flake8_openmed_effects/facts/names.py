@@ -32,7 +32,12 @@ class ModuleGraph:
     """What lowering has found in one module so far."""
 
     def __init__(
-        self, source: Source, name: str, is_package: bool, noted: Collection[str]
+        self,
+        source: Source,
+        name: str,
+        is_package: bool,
+        noted: Collection[str],
+        defers: bool,
     ) -> None:
         self.source = source
         self.name = name
@@ -54,6 +59,7 @@ class ModuleGraph:
         # Attributes and subscripts, each with the scope that reads it.
         self.accesses: list[tuple[Node, Scope]] = []
         self.noted = noted
+        self.defers = defers
         self.mentions: list[tuple[str, ast.expr | ast.alias, Scope]] = []
         # Attributes that are assigned on something other than `self`.
         self.assigned: set[str] = set()

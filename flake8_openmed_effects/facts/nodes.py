@@ -7,7 +7,8 @@ that point, so typing, constant folding and data flow are all queries on one gra
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -171,6 +172,17 @@ class Checked(Choice):
         self.against = against
 
 
+class Deferred(Choice):
+    """A value that is lowered when it is first looked into."""
+
+    def __init__(self, lower: Callable[[], Node]) -> None:
+        self._lower = lower
+
+    @cached_property
+    def options(self) -> list[Node]:  # type: ignore[override]
+        return [self._lower()]
+
+
 class Cell(Choice):
     """Everything that a variable or field is ever given."""
 
@@ -248,7 +260,7 @@ def leaves(node: Node) -> list[Node]:
 
 def bare(node: Node) -> Node:
     """A node without the wrappers that loops and checks put round it."""
-    while type(node) in (Choice, Checked):
+    while type(node) in (Choice, Checked, Deferred):
         assert isinstance(node, Choice)
         if len(node.options) != 1:
             break

@@ -7,7 +7,7 @@ it holds a catalogued library, a writer, or something made from either.
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 
-from ..catalog.patterns import root_name
+from ..catalog.patterns import last_name, root_name
 from .interest import Interest, is_public
 from .module import Module
 from .names import Binding
@@ -40,6 +40,10 @@ class Notable:
         self._classes: list[Scope] = []
         telling = telling_words(module.catalog)
         self._unseen = {w: telling[w] for w in module.words.all.intersection(telling)}
+        for name in map(last_name, module.graph.definitions):
+            if name in module.catalog.untyped:  # It may be aliased under another.
+                interest.add_name(name)
+                self.watch_word(name)
         imports = module.graph.unread_imports
         module.read(scope for path, scope in imports if interest.holds(path))
 
@@ -140,9 +144,7 @@ class Notable:
         module, interest = self._module, self.interest
         paths = list(filter(interest.holds, module.linker.resolve_all(written)))
         own = [p.partition(":")[2] for p in paths if module.symbols.owns(p)]
-        if len(paths) == len(own) and not any(
-            name.removesuffix("<>").removesuffix("()") in self.exported for name in own
-        ):
+        if len(paths) == len(own) and not any(map(self._leads_on, own)):
             return
         shape = None
         if len(written) == 1 and not interest.is_led(written[0]):
@@ -151,6 +153,11 @@ class Notable:
         # Computed attributes are mostly data, so a member's stay in their file.
         stays = set(paths) == {DYNAMIC} and "." in symbol
         self.add(symbol, exports=not stays, shape=shape)
+
+    def _leads_on(self, own: str) -> bool:
+        name = own.removesuffix("<>")
+        is_writer = last_name(name) in self._module.catalog.untyped
+        return is_writer or name.removesuffix("()") in self.exported
 
     def _is_marked(self, binding: Binding) -> bool:
         statement, lines = binding.statement, self._marked_lines

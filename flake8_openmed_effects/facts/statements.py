@@ -6,7 +6,8 @@ import ast
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from .expressions import Expressions, parameters
+from .assignments import Assignments
+from .expressions import parameters
 from .names import ModuleGraph
 from .nodes import (
     Call,
@@ -15,10 +16,7 @@ from .nodes import (
     Imported,
     Item,
     Node,
-    Operation,
     Param,
-    Text,
-    Typed,
     Unknown,
     leaves,
 )
@@ -73,11 +71,10 @@ def _is_type_checking(statement: ast.If) -> bool:
     return spelled_name(statement.test) == "TYPE_CHECKING"
 
 
-class Statements(Expressions):
+class Statements(Assignments):
     def __init__(self, graph: ModuleGraph, scope: Scope) -> None:
         super().__init__(graph, scope)
         self._type_only = False
-        self._declared: dict[str, Node] = {}
         # For each open loop: the states at its `break`s and at its `continue`s.
         self._loops: list[tuple[list[State], list[State]]] = []
 
@@ -168,52 +165,6 @@ class Statements(Expressions):
         for alias in statement.names:
             if alias.name in graph.noted and isinstance(statement, ast.ImportFrom):
                 graph.mentions.append((alias.name, alias, self.scope))
-
-    def _assigned_value(self, value: ast.expr, targets: list[ast.expr]) -> Node:
-        outlives = not self.scope.is_function or self.scope.outer_names
-        if any(isinstance(target, ast.Subscript) for target in targets):
-            return self.escaping(value)
-        if outlives or any(isinstance(target, ast.Attribute) for target in targets):
-            return self.escaping(value, assigned=True)
-        if isinstance(targets[0], ast.Tuple) and isinstance(value, ast.Tuple):
-            return self.annotation(value)
-        return self.value(value)
-
-    def _assign(self, statement: ast.Assign) -> None:
-        value = self._assigned_value(statement.value, statement.targets)
-        for target in statement.targets:
-            declared = isinstance(target, ast.Name) and self._declared.get(target.id)
-            self._give(target, Typed(value, declared) if declared else value, statement)
-
-    def _give(self, target: ast.expr, value: Node, statement: ast.stmt) -> None:
-        if not self.scope.is_function:
-            self.assignment = statement
-        self.assign(target, value)
-        self.assignment = None
-
-    def _annotated(self, statement: ast.AnnAssign) -> None:
-        annotation, target = self.annotation(statement.annotation), statement.target
-        value: Node = Unknown()
-        if statement.value is not None:
-            value = self._assigned_value(statement.value, [target])
-        if isinstance(target, ast.Name) and not self.scope.is_class:
-            self._declared[target.id] = annotation
-            if statement.value is None and self.scope.is_function:
-                return
-        elif self.scope.is_class and statement.value is not None:
-            is_field = self.scope.decorators or self.scope.bases
-            if is_field and spelled_name(statement.annotation) not in (
-                "ClassVar",
-                "Final",
-            ):
-                value = Choice([value, Unknown()])  # The constructor may replace it.
-        self._give(target, Typed(value, annotation), statement)
-
-    def _augmented(self, statement: ast.AugAssign) -> None:
-        old, added = self.value(statement.target), self.value(statement.value)
-        is_add = isinstance(statement.op, ast.Add)
-        new = Text([old, added]) if is_add else Operation(statement.op, old, added)
-        self.assign(statement.target, new)
 
     def _if(self, statement: ast.If) -> None:
         test = self.value(statement.test)
@@ -395,9 +346,9 @@ _LOWER: dict[type, Callable[[Statements, Any], None]] = {
     ast.ClassDef: Statements._class,
     ast.Import: Statements._import,
     ast.ImportFrom: Statements._import,
-    ast.Assign: Statements._assign,
-    ast.AnnAssign: Statements._annotated,
-    ast.AugAssign: Statements._augmented,
+    ast.Assign: Statements.assignment_statement,
+    ast.AnnAssign: Statements.assignment_statement,
+    ast.AugAssign: Statements.augmented_statement,
     ast.If: Statements._if,
     ast.For: Statements._loop,
     ast.AsyncFor: Statements._loop,

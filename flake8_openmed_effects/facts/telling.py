@@ -26,12 +26,14 @@ def telling_words(catalog: Catalog) -> dict[bytes, Shape | None]:
         elif receiver == ANY_RECEIVER:
             found[name] = words.used
     found |= dict.fromkeys(listed["telling"], words.used)
-    found |= dict.fromkeys(
-        listed["lookups"], words.lookup_of(catalog.callee_names | catalog.legacy_names)
-    )
     for name, writer in catalog.untyped.items():
         is_common = writer.proof and writer.proof.by == "sql_text"
         if not is_common and name not in listed["data_names"]:
-            found[name] = None
-    found |= dict.fromkeys(catalog.legacy_names | listed["adapter_requests"])
+            found[name] = words.in_code
+    found |= dict.fromkeys(
+        catalog.wrappers | catalog.legacy_names | listed["adapter_requests"]
+    )
+    found |= dict.fromkeys(
+        listed["lookups"], words.lookup_of({*found, *listed["lookups"]})
+    )
     return {word.encode(): shape for word, shape in found.items()}

@@ -78,8 +78,14 @@ def field(text: bytes, start: int, end: int) -> bool:
     return text[end : end + 1] != b"(" and attribute(text, start, end)
 
 
+def in_code(text: bytes, start: int, end: int) -> bool:
+    """Used or passed on, and so not a word in a sentence or a string."""
+    return text[end : end + 1] in (b",", b")") or used(text, start, end)
+
+
 def builtin(text: bytes, start: int, end: int) -> bool:
-    return text[start - 1 : start] != b"."
+    is_in_text = text[end : end + 1] in (b".", b"/", b"-", b'"', b"'")
+    return text[start - 1 : start] != b"." and not is_in_text
 
 
 def lookup_of(names: Collection[str]) -> Shape:

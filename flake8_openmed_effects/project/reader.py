@@ -77,9 +77,10 @@ class Reader:
         try:
             with deep_stack():
                 module = self._open(file, entry)
-                bound = bound_modules(imports_of(module), self.layout.children)
+                imports = tuple(imports_of(module))
+                bound = bound_modules(imports, self.layout.children)
                 entry.leads = tuple(sorted(bound.union(leads)))
-                entry.found = extract(module, entry.leads, self.layout.roots)
+                entry.found = extract(module, imports, entry.leads, self.layout.roots)
                 module.discard()
         except UnreadableSource as problem:
             entry.found = Facts(failure=(problem.line, problem.reason))
@@ -93,22 +94,28 @@ class Reader:
         entry = Entry(file.module, b"", 0, (), {}, Flows())
         try:
             with deep_stack():
-                module = self._open(file, entry)
+                module = self._open(file, entry, is_whole=True)
                 entry.found = extract_flows(module)
                 module.discard()
         except (UnreadableSource, RecursionError):
             pass  # The file's facts report it.
         return entry
 
-    def _open(self, file: SourceFile, entry: Entry[T]) -> Module:
+    def _open(
+        self, file: SourceFile, entry: Entry[T], is_whole: bool = False
+    ) -> Module:
         if len(self._others) > 8:  # Syntax trees are large.
             self._others.clear()
         content = self._content(file.path)
         entry.digest = digest(content)
-        return self._module(file, content, entry.depends)
+        return self._module(file, content, entry.depends, is_whole)
 
     def _module(
-        self, file: SourceFile, content: bytes, depends: dict[str, bytes]
+        self,
+        file: SourceFile,
+        content: bytes,
+        depends: dict[str, bytes],
+        is_whole: bool = False,
     ) -> Module:
         return Module(
             Source(self._decode(file.path, content)),
@@ -116,6 +123,7 @@ class Reader:
             file.is_package,
             catalog.load(self.layout.config.policy),
             lambda path: self._constant(path, depends),
+            is_whole,
         )
 
     def _constant(self, path: str, depends: dict[str, bytes]) -> Node | None:

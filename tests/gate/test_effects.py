@@ -38,9 +38,8 @@ def reading(request, monkeypatch):
     if request.param == "every function":
         begin = Module.__init__
 
-        def read_all(module, *arguments):
-            begin(module, *arguments)
-            module.read_all()
+        def read_all(module, source, name, is_package, catalog, foreign, is_whole):
+            begin(module, source, name, is_package, catalog, foreign, is_whole=True)
 
         monkeypatch.setattr(Module, "__init__", read_all)
 
