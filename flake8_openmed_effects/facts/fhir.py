@@ -5,15 +5,28 @@ from collections.abc import Iterable
 
 from ..catalog.patterns import last_name
 from .arguments import first, given
-from .flow_records import GIVES_RESOURCE, GIVES_RESPONSE
+from .flow_records import GIVES_RESOURCE, GIVES_RESPONSE, SUBSCRIPTION
 from .module import Module
-from .nodes import Attr, Call, Cell, Const, Container, Imported, Node, Param, inputs
+from .nodes import (
+    Attr,
+    Call,
+    Cell,
+    Const,
+    Container,
+    Imported,
+    Node,
+    Param,
+    Text,
+    inputs,
+)
 from .scopes import spelled_name
 
 _SEGMENT = re.compile(r"/([A-Z][A-Za-z]+)\b(?![.-])")
 _RELATIVE = re.compile(r"([A-Z][A-Za-z]+)(?:[/?]|$)")
 _FHIR_CONTENT = re.compile(r"(?i:fhir)|resourceType|[\"'](?:entry|resource)[\"']")
 _HTTP_READS = frozenset({"get", "request", "urlopen"})
+_READER_NAME = re.compile(r"(?:\w*_)?(?:get|fetch|read|request|search)(?:_\w+)?")
+_READ_BY_POST = re.compile(r"/(?:_search|\$everything)\b")
 _MAX_NODES = 200
 
 
@@ -29,7 +42,7 @@ def may_read_fhir(module: Module) -> bool:
 
 
 def is_subscription_route(module: Module, decorator: Call) -> bool:
-    if spelled_name(decorator.at) not in ("post", "put", "route", "api_route"):
+    if spelled_name(decorator.at) not in module.catalog.words["view_decorators"]:
         return False
     path = first(decorator)
     texts = module.folder.texts(path) if path else []
@@ -37,25 +50,46 @@ def is_subscription_route(module: Module, decorator: Call) -> bool:
 
 
 def read_by(module: Module, call: Call) -> str | None:
-    """Whether a call gives a FHIR response or resource, by its arguments."""
-    words = module.catalog.words
+    """How FHIR content comes in by a call, going by its arguments."""
+    catalog, words = module.catalog, module.catalog.words
+    routers = catalog.role("route_wrapper").by_name
     if isinstance(call.func, Attr):
-        if (
-            call.func.name not in _HTTP_READS
-            and call.func.name not in words["read_verbs"]
+        name = call.func.name
+        if not (
+            name in ("post", "urlopen", "vread", *routers)
+            or _READER_NAME.fullmatch(name)
         ):
             return None
-    paths = module.typer.paths(call.func)
+    paths, subject = module.typer.paths(call.func), first(call)
     if call.decorates or any(path.startswith(("builtins.", "os.")) for path in paths):
         return None
+    if subject is None:
+        return None
     names = set(map(last_name, paths))
+    if catalog.has("route_wrapper", paths):
+        is_subscription = _names_subscription(module, module.folder.texts(subject))
+        return SUBSCRIPTION if is_subscription else None
     if names & _HTTP_READS and _has_fhir_url(module, call, "request" in names):
         return GIVES_RESPONSE
-    kind = first(call) if names & words["read_verbs"] else None
-    if isinstance(kind, Const) and kind.value in words["fhir_types"]:
+    if "post" in names:
+        reads = any(map(_READ_BY_POST.search, module.folder.texts(subject)))
+        return GIVES_RESPONSE if reads and _has_fhir_url(module, call, False) else None
+    if isinstance(subject, Const) and subject.value in words["fhir_types"]:
         hints = words["fhir_clients"] | (words["connections"] - {"db", "database"})
-        return GIVES_RESOURCE if _is_named(paths, hints) else None
+        verbs = words["read_verbs"] | words["telling_reads"]
+        is_read = names & verbs and _is_named(paths, hints)
+        return GIVES_RESOURCE if is_read else None
+    is_helper = any(_READER_NAME.fullmatch(name) for name in names - _HTTP_READS)
+    if is_helper and isinstance(subject, Const | Text):
+        if any(_is_resource_path(module, t) for t in module.folder.texts(subject)):
+            return GIVES_RESOURCE
     return None
+
+
+def _is_resource_path(module: Module, text: str) -> bool:
+    """Such as `Patient/1` or `/Observation?code=2`, which a helper would fetch."""
+    match = _RELATIVE.match(text.removeprefix("/"))
+    return bool(match and match[1] in module.catalog.words["fhir_types"])
 
 
 def _names_subscription(module: Module, texts: list[str]) -> bool:

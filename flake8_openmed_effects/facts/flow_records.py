@@ -28,6 +28,7 @@ READ_ONLY = "read-only"
 SUBSCRIPTION = "subscription"
 WRITES_FILE = "file"
 ORDERS_WRITE = "orders-write"
+COPIES_ACTOR = "actor"
 AFTER = "after:"
 # Marks on a parameter.
 OPTIONAL = "optional"
@@ -66,6 +67,9 @@ class Function(Record, frozen=True):
     is_method: bool
     is_stub: bool
     is_generator: bool
+    # It raises, or gives the outcome of a test.
+    can_refuse: bool
+    reads_host: bool
 
 
 class Flows(Record, frozen=True):

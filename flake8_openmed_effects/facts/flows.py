@@ -1,6 +1,7 @@
 """A module's value graph, reduced to the calls and flows that the cache may keep."""
 
 import ast
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ from .nodes import (
     Node,
     Param,
     Spread,
+    Test,
     Text,
     Typed,
     bare,
@@ -55,6 +57,13 @@ class _Builder:
         self._invoked: dict[Call, Call] = {}
         self._has_partials = b"partial" in module.words.all
         self._has_tenant_sql = names_tenant_table(module)
+        self._raises = list(module.words.lines_with(b"raise"))
+        self._host_readers = {
+            scope
+            for node, scope in module.graph.accesses
+            if isinstance(node, Attr)
+            and node.name in module.catalog.words["host_parts"]
+        }
 
     def build(self) -> Flows:
         module = self._module
@@ -125,7 +134,15 @@ class _Builder:
             is_method=bool(scope.params and scope.params[0].instance_of),
             is_stub=is_stub(scope),
             is_generator=scope.is_generator,
+            can_refuse=self._can_refuse(scope, at),
+            reads_host=scope in self._host_readers,
         )
+
+    def _can_refuse(self, scope: Scope, at: ast.stmt) -> bool:
+        first, last = at.lineno, at.end_lineno or at.lineno
+        if bisect_left(self._raises, first) < bisect_left(self._raises, last + 1):
+            return True
+        return any(isinstance(n, Test) for v in scope.returns for n in leaves(v))
 
     def _param_step(self, param: Param) -> int:
         index = self._step(param)
@@ -164,6 +181,8 @@ class _Builder:
         if ways := self._module.folder.parts(node):
             return self._text(node, ways[0])
         match node:
+            case Call() if parts := _joined_path(node):
+                return self._text(node, parts)
             case Call():
                 return self._call(node)
             case Attr():
@@ -209,7 +228,9 @@ class _Builder:
 
     def _attribute(self, node: Attr) -> int:
         base = self._step(node.base)
-        paths = self._own(self._paths(node))
+        paths = self._paths(node)
+        if node.name not in self._module.catalog.role("fhir_attribute").by_name:
+            paths = self._own(paths)
         if base == CONSTANT and not paths:
             return CONSTANT
         step = Step("get", (base,) if base != CONSTANT else (), node.name, paths)
@@ -333,6 +354,15 @@ class _Builder:
     ) -> Step:
         column = self._module.source.column(at)
         return replace(step, function=function, line=at.lineno, column=column)
+
+
+def _joined_path(call: Call) -> list[Node]:
+    """The pieces of `"/".join([a, b])`; none for any other call."""
+    match call.func, [bare(argument) for argument in call.args]:
+        case Attr(name="join", base=Const(value="/") as slash), [Container() as items]:
+            if items.ordered and not items.stores:
+                return [part for _, item in items.entries for part in (slash, item)][1:]
+    return []
 
 
 def _key(key: Node | None) -> str:

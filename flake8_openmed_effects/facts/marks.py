@@ -32,6 +32,10 @@ def marks_of(module: Module, call: Call) -> Iterator[str]:
     if annotations and _says_read_only(module, annotations):
         yield flow.READ_ONLY
     paths = module.typer.paths(call.func)
+    if call.args and module.catalog.has("changed_copy", paths):
+        copied = (path.removesuffix("()") for path in module.linked(call.args[0]))
+        if module.catalog.has("actor", copied):
+            yield flow.COPIES_ACTOR
     if module.catalog.has("file_write", paths) or _opens_for_writing(
         module, call, paths
     ):

@@ -6,22 +6,10 @@ from typing import Literal, NamedTuple
 from ..catalog.patterns import last_name
 from ..facts.effects import is_route
 from ..facts.flow_records import CONSTANT, DECORATES, READ_ONLY, SUBSCRIPTION
-from .callgraph import DECORATOR_ROLES, REGISTRAR_ROLES, CallGraph, Place, Unit
+from .callgraph import CallGraph
+from .units import DECORATOR_ROLES, REGISTRAR_ROLES, Place, Unit
 
 Kind = Literal["tool", "route", "command"]
-
-_FUNCTION_KEYWORDS = (
-    "",
-    "fn",
-    "func",
-    "function",
-    "coroutine",
-    "tools",
-    "endpoint",
-    "view_func",
-    "view",
-    "handler",
-)
 
 
 class EntryPoint(NamedTuple):
@@ -38,14 +26,24 @@ def entry_points(graph: CallGraph, units: Iterable[Unit]) -> list[EntryPoint]:
         for role in REGISTRAR_ROLES + DECORATOR_ROLES
         for name in catalog.role(role).by_name
     }
-    found = [
-        entry
-        for unit in units
-        for index in sorted({i for name in names for i in unit.by_name.get(name, ())})
-        if unit.steps[index].op == "call"
-        for entry in _registered(graph, Place(unit, index))
-    ]
+    names |= catalog.words["view_decorators"]
+    found: list[EntryPoint] = []
+    for unit in units:
+        for index in sorted({i for name in names for i in unit.by_name.get(name, ())}):
+            if unit.steps[index].op == "call":
+                found += _registered(graph, Place(unit, index))
+        found += _tool_methods(graph, unit)
     return list(dict.fromkeys(found))
+
+
+def _tool_methods(graph: CallGraph, unit: Unit) -> Iterator[EntryPoint]:
+    """A tool may be a class, whose base runs one of its methods."""
+    catalog = graph.project.catalog
+    for own in sorted(catalog.words["tool_methods"]):
+        for name in unit.methods.get(own, ()):
+            bases = graph.linker.ancestors(name.rpartition(".")[0])[1:]
+            if not catalog.words["tool_bases"].isdisjoint(map(last_name, bases)):
+                yield EntryPoint("tool", name)
 
 
 def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
@@ -62,15 +60,16 @@ def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
     if is_curried and step.inputs[0] != CONSTANT:
         marks += unit.steps[step.inputs[0]].marks
     kind = _kind(graph, paths, DECORATES in marks or is_curried)
+    if kind is None and SUBSCRIPTION in marks:
+        kind = "route"
     if kind is None:
         return
     if DECORATES in step.marks:
         names = {f"{unit.file.module}:{step.function}"}
     else:
         given = zip(step.keywords, step.inputs[1:], strict=True)
-        values = [
-            Place(unit, index) for name, index in given if name in _FUNCTION_KEYWORDS
-        ]
+        keywords = graph.project.catalog.words["handler_keywords"]
+        values = [place.beside(i) for name, i in given if not name or name in keywords]
         names = {name for value in values for name in graph.referenced(value)}
     for name in sorted(filter(graph.function, names)):
         yield EntryPoint(kind, name, READ_ONLY in marks, SUBSCRIPTION in marks)

@@ -4,17 +4,18 @@ from typing import Literal
 
 from ..catalog.model import Slot
 from ..catalog.patterns import last_name, root_name
-from ..facts.flow_records import GIVES_RESOURCE, GIVES_RESPONSE, Step
+from ..facts.flow_records import COPIES_ACTOR, GIVES_RESOURCE, GIVES_RESPONSE, Step
 from ..facts.records import UNKNOWN
 from .callgraph import CallGraph
+from .units import Place
 
 Role = Literal[
-    "guard", "sanitiser", "vets_host", "model", "log", "actor", "fhir_search",
+    "guard", "scan", "sanitiser", "vets_host", "model", "log", "actor", "fhir_search",
     "fhir_read", "response", "verdict", "suite", "opaque_result", "",
 ]  # fmt: skip
 
 _BY_PATH: tuple[Role, ...] = (
-    *("guard", "sanitiser", "vets_host", "model", "log", "actor"),
+    *("guard", "scan", "sanitiser", "vets_host", "model", "log", "actor"),
     *("verdict", "suite", "fhir_search", "fhir_read"),
 )
 
@@ -24,6 +25,7 @@ class Roles:
         self._graph = graph
         self._catalog = graph.project.catalog
         self._known: dict[tuple[tuple[str, ...], tuple[str, ...]], Role] = {}
+        self._host_checks: dict[str, bool] = {}
 
     def of(self, call: Step) -> Role:
         key = call.paths, call.marks
@@ -33,19 +35,39 @@ class Roles:
 
     def host_slot(self, call: Step) -> Slot:
         """Where a call takes the host that it contacts, if it contacts one."""
-        graph = self._graph
-        outbound = (
-            None
-            if graph.targets(call)
-            else self._catalog.outbound.first(graph.resolve(call))
+        if self._graph.targets(call):
+            return ()
+        if outbound := self._catalog.outbound.first(self._graph.resolve(call)):
+            return outbound.at
+        is_http = GIVES_RESPONSE in call.marks
+        return (int(call.name == "request"), "url") if is_http else ()
+
+    def checks_host(self, call: Place) -> bool:
+        """Whether a call is made only to refuse a URL by its host."""
+        if call.step.op != "call" or call.takers():
+            return False
+        return self.of(call.step) == "vets_host" or any(
+            map(self._judges_host, self._graph.targets(call.step))
         )
-        if (
-            outbound is None
-            and GIVES_RESPONSE in call.marks
-            and not graph.targets(call)
-        ):
-            return (int(call.name == "request"), "url")
-        return outbound.at if outbound else ()
+
+    def is_local_state(self, call: Step, keyword: str) -> bool:
+        """Whether a run hands this argument to its tools, and not to the model."""
+        return keyword in self._catalog.words["state_keywords"] and self._catalog.has(
+            "stateful_run", self._graph.resolve(call)
+        )
+
+    def is_screened_by_decorator(self, name: str) -> bool:
+        """Whether a decorator passes what the function gives through the guard."""
+        graph = self._graph
+        found = graph.function(name)
+        if found is None:
+            return False
+        unit, function = found
+        return any(
+            self._screens_wrapped(decorator)
+            for index in function.decorators
+            for decorator in graph.targets(unit.steps[index])
+        )
 
     def has_effect(self, call: Step) -> bool:
         """Its result is an answer from elsewhere, not its arguments in another form."""
@@ -58,46 +80,69 @@ class Roles:
 
     def _find(self, call: Step) -> Role:
         graph, catalog = self._graph, self._catalog
-        paths = graph.resolve(call)
-        # As written too, since a configured name may be a re-export or a lazy one.
-        spellings = paths + tuple(
-            p for p in call.paths if ":" not in p and p[0] != UNKNOWN
-        )
+        resolved = graph.resolve(call)
+        paths = [p for p in resolved if not catalog.has("look_alike", [p])]
         is_own = bool(graph.targets(call))
+        # As written too, since a configured name may be a re-export or a lazy one.
+        written = [p for p in call.paths if ":" not in p and p[0] != UNKNOWN]
+        spellings = paths + written if len(paths) == len(resolved) else paths
+        if COPIES_ACTOR in call.marks:
+            return "actor"
+        for role in _BY_PATH:
+            if catalog.has(role, spellings) and not (role == "log" and is_own):
+                return (
+                    "" if role == "fhir_read" and self._screens_itself(call) else role
+                )
         untyped = [
             p for p in paths if p[0] == UNKNOWN or (graph.owns(p) and not is_own)
         ]
-        for role in _BY_PATH:
-            if catalog.has(role, spellings):
-                if role == "fhir_read" and self._screens_itself(call):
-                    return ""
-                if role != "log" or not is_own:
-                    return role
-        if catalog.has("guard_by_name", untyped):
+        if catalog.has("guard_by_name", untyped) or catalog.has("guard_method", paths):
             return "guard"
         if catalog.has("model_by_name", untyped):
             return "model"
-        if not self._screens_itself(call):
-            if GIVES_RESOURCE in call.marks:
-                return "fhir_read"
-            if GIVES_RESPONSE in call.marks and not any(
-                root_name(p) == "builtins" for p in paths
-            ):
-                return "fhir_read" if is_own else "response"
-        return (
-            "opaque_result"
-            if not is_own and catalog.has("opaque_result", paths)
-            else ""
-        )
+        is_builtin = any(root_name(path) == "builtins" for path in paths)
+        is_http = GIVES_RESPONSE in call.marks and not is_builtin
+        if (is_http or GIVES_RESOURCE in call.marks) and not self._screens_itself(call):
+            return "response" if is_http and not is_own else "fhir_read"
+        is_opaque = not is_own and catalog.has("opaque_result", paths)
+        return "opaque_result" if is_opaque else ""
 
     def _screens_itself(self, call: Step) -> bool:
         """A project's own reader that calls the guard is judged by its body."""
-        graph = self._graph
         return any(
             last_name(path).startswith("guard_")
-            for count, visit in zip(
-                range(20), graph.walk(graph.targets(call)), strict=False
-            )
-            for place in graph.steps_of(visit.name)
+            for name in self._graph.near(self._graph.targets(call))
+            for place in self._graph.steps_of(name)
             for path in place.step.paths
         )
+
+    def _screens_wrapped(self, decorator: str) -> bool:
+        graph = self._graph
+        found = graph.function(decorator)
+        if found is None:
+            return False
+        unit, inside = found[0], decorator.rpartition(":")[2] + "."
+        guards = (
+            place
+            for name in unit.flows.functions
+            if name.startswith(inside)
+            for place in graph.steps_of(unit.qualify(name))
+            if place.step.op == "call" and self.of(place.step) == "guard"
+        )
+        # The wrapped function is a parameter, called by its bare name.
+        return any(
+            step.op == "call" and not step.name and step.paths[0][0] == UNKNOWN
+            for guard in guards
+            for step in (each.step for each in graph.ingredients(guard))
+            if step.paths
+        )
+
+    def _judges_host(self, name: str) -> bool:
+        if name not in self._host_checks:
+            graph = self._graph
+            found = graph.function(name)
+            self._host_checks[name] = bool(found and found[1].can_refuse) and any(
+                function.reads_host
+                for _, function in filter(None, map(graph.function, graph.near([name])))
+            )
+        return self._host_checks[name]

@@ -62,12 +62,12 @@ def _waivers(project: Project, path: str) -> Iterator[tuple[int, str]]:
 
 def _is_seed(project: Project, file: SourceFile) -> bool:
     facts, seeds = project.facts[file.path], project.catalog.seeds
-    return facts.starts_flows or (
-        facts.may_seed
-        and any(
-            seeds.first(use.paths) or seeds.first(project.linker.resolve_all(use.paths))
-            for use in project.details(file).uses
-        )
+    names = project.catalog.words["seed_imports"]
+    if facts.starts_flows or any(not names.isdisjoint(i.names) for i in facts.imports):
+        return True
+    return facts.may_seed and any(
+        seeds.first(use.paths) or seeds.first(project.linker.resolve_all(use.paths))
+        for use in project.details(file).uses
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ..facts import flow_records as flow
 from ..facts.flow_records import Step
-from ..project.callgraph import CallGraph, Place, Unit
+from ..project.callgraph import CallGraph
 from ..project.roles import Roles
+from ..project.units import Place, Unit
 from .finding import Finding
 from .writes import writes_from
 
@@ -48,9 +49,7 @@ def boundary_findings(
                 module,
                 own,
             )
-        for chain in writes_from(
-            graph, name, lambda step: step.op != "mention", files=True
-        ):
+        for chain in writes_from(graph, name, lambda step: step.op != "mention"):
             message = f"Boundary adapter `{name}` writes outside `dispatch`"
             yield Finding.at(chain[0], "OME304", message, chain)
         for place in graph.steps_of(name):

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from ..catalog.patterns import last_name
-from ..project.callgraph import CallGraph, Place, Unit
+from ..facts.flow_records import Step
+from ..project.callgraph import CallGraph
 from ..project.entrypoints import EntryPoint, entry_points
+from ..project.labels import Kind
 from ..project.project import Project
 from ..project.roles import Roles
-from ..project.taint import Arrival, Kind, Taint
+from ..project.taint import Arrival, Taint
+from ..project.units import Place, Unit
 from .finding import Finding, spell
 
 _SOURCES: dict[str, tuple[Kind, str]] = {
@@ -29,6 +32,7 @@ _MESSAGES = {
 _ORIGINS = {
     "raw": "FHIR content",
     "screened": "screened FHIR content",
+    "guarded": "the guard's whole result",
     "argument": "a tool's argument",
     "input": "the request",
 }
@@ -37,15 +41,24 @@ _ORIGINS = {
 def flow_findings(
     graph: CallGraph, roles: Roles, units: list[Unit], entries: list[EntryPoint]
 ) -> Iterator[Finding]:
-    taint = Taint(
-        graph, roles, {entry.name for entry in entries if entry.kind == "tool"}
-    )
+    tools = [entry.name for entry in entries if entry.kind == "tool"]
+    run_contexts = [
+        param
+        for name in tools
+        for param in _parameters(graph, name)
+        if _is_run_context(graph, param.step)
+    ]
+    taint = Taint(graph, roles, set(tools), run_contexts)
     seeds = graph.project.catalog.seeds.by_name
+    attributes = graph.project.catalog.role("fhir_attribute")
     actor_modules = []
     for unit in units:
         for index, step in enumerate(unit.steps):
             if step.op == "sql":
                 taint.start(Place(unit, index), "sql", f"names {', '.join(step.marks)}")
+            elif step.op == "get" and step.name in attributes.by_name:
+                if attributes.first(graph.resolve(step)):
+                    taint.start(Place(unit, index), *_SOURCES["fhir_read"])
             elif step.op == "call" and (
                 step.marks or any(last_name(p) in seeds for p in step.paths)
             ):
@@ -77,32 +90,41 @@ def unscoped_statements(project: Project) -> Iterator[Finding]:
                 )
 
 
+def _parameters(graph: CallGraph, name: str) -> list[Place]:
+    found = graph.function(name)
+    assert found is not None
+    unit, function = found
+    return [Place(unit, index) for index in function.params[function.is_method :]]
+
+
+def _is_untyped(param: Step) -> bool:
+    return param.paths == (f"?.{param.name}",)
+
+
+def _is_run_context(graph: CallGraph, param: Step) -> bool:
+    catalog = graph.project.catalog
+    if _is_untyped(param):
+        return param.name in catalog.words["trusted_names"]
+    return catalog.has("run_context", graph.resolve(param))
+
+
 def _start_parameters(
     graph: CallGraph, taint: Taint, entry: EntryPoint, kind: Kind
 ) -> None:
     catalog = graph.project.catalog
-    found = graph.function(entry.name)
-    assert found is not None
-    unit, function = found
-    for index in function.params[function.is_method :]:
-        param = unit.steps[index]
+    for place in _parameters(graph, entry.name):
+        param = place.step
         paths = graph.resolve(param)
-        if catalog.has("request", paths) or (
-            param.name == "request"
-            and entry.kind == "route"
-            and paths == ("?.request",)
-        ):
+        is_request = entry.kind == "route" and paths == ("?.request",)
+        if is_request or catalog.has("request", paths):
             request: Kind = "notification" if kind == "raw" else "request"
-            taint.start(Place(unit, index), request, "takes a request")
-        elif (
-            not catalog.has("trusted_parameter", paths)
-            and param.name not in catalog.words["trusted_names"]
+            taint.start(place, request, "takes a request")
+        elif not (
+            catalog.has("trusted_parameter", paths) or _is_run_context(graph, param)
         ):
             is_scalar = any(p in ("builtins.str()", "builtins.int()") for p in paths)
             if kind != "raw" or not is_scalar:  # A path or query value is not the body.
-                taint.start(
-                    Place(unit, index), kind, f"takes `{param.name}` from its caller"
-                )
+                taint.start(place, kind, f"takes `{param.name}` from its caller")
 
 
 def _start_subscription(graph: CallGraph, taint: Taint, entry: EntryPoint) -> None:

@@ -15,19 +15,18 @@ def writes_from(
     graph: CallGraph,
     name: str,
     follows: Callable[[Step], bool] = bool,
-    files: bool = False,
 ) -> Iterator[tuple[Hop, ...]]:
     """The shortest chain to a write from each line that leads to one."""
     lines: set[int] = set()
     for visit in graph.walk([name], follows):
-        for write in _writes_in(graph, visit, files):
+        for write in _writes_in(graph, visit):
             chain = (*visit.chain(), write)
             if chain[0].line not in lines:
                 lines.add(chain[0].line)
                 yield chain
 
 
-def _writes_in(graph: CallGraph, visit: Visit, files: bool) -> Iterator[Hop]:
+def _writes_in(graph: CallGraph, visit: Visit) -> Iterator[Hop]:
     project = graph.project
     module, _, function = visit.name.rpartition(":")
     for site in project.inventory([module]).candidates.get((module, function), ()):
@@ -36,7 +35,7 @@ def _writes_in(graph: CallGraph, visit: Visit, files: bool) -> Iterator[Hop]:
             yield Hop(site.path, site.line, site.column, module, function, action)
     for place in graph.steps_of(visit.name):
         step = place.step
-        if files and WRITES_FILE in step.marks:
+        if WRITES_FILE in step.marks:
             yield place.unit.hop(step, "writes a file")
         elif ORDERS_WRITE in step.marks and _runs_what_it_is_given(graph, step):
             yield place.unit.hop(step, "hands a write to a helper")
