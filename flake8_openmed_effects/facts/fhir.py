@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..catalog.patterns import last_name
 from .arguments import first, given
-from .flow_records import GIVES_RESOURCE, GIVES_RESPONSE, SUBSCRIPTION
+from .flow_records import GIVEN_FHIR_PATH, GIVES_RESOURCE, GIVES_RESPONSE, SUBSCRIPTION
 from .module import Module
 from .nodes import (
     Attr,
@@ -24,7 +24,6 @@ from .scopes import spelled_name
 _SEGMENT = re.compile(r"/([A-Z][A-Za-z]+)\b(?![.-])")
 _RELATIVE = re.compile(r"([A-Z][A-Za-z]+)(?:[/?]|$)")
 _FHIR_CONTENT = re.compile(r"(?i:fhir)|resourceType|[\"'](?:entry|resource)[\"']")
-_HTTP_READS = frozenset({"get", "request", "urlopen"})
 _READER_NAME = re.compile(r"(?:\w*_)?(?:get|fetch|read|request|search)(?:_\w+)?")
 _READ_BY_POST = re.compile(r"/(?:_search|\$everything)\b")
 _MAX_NODES = 200
@@ -69,7 +68,7 @@ def read_by(module: Module, call: Call) -> str | None:
     if catalog.has("route_wrapper", paths):
         is_subscription = _names_subscription(module, module.folder.texts(subject))
         return SUBSCRIPTION if is_subscription else None
-    if names & _HTTP_READS and _has_fhir_url(module, call, "request" in names):
+    if names & words["http_reads"] and _has_fhir_url(module, call, "request" in names):
         return GIVES_RESPONSE
     if "post" in names:
         reads = any(map(_READ_BY_POST.search, module.folder.texts(subject)))
@@ -79,10 +78,12 @@ def read_by(module: Module, call: Call) -> str | None:
         verbs = words["read_verbs"] | words["telling_reads"]
         is_read = names & verbs and _is_named(paths, hints)
         return GIVES_RESOURCE if is_read else None
-    is_helper = any(_READER_NAME.fullmatch(name) for name in names - _HTTP_READS)
+    is_helper = any(
+        _READER_NAME.fullmatch(name) for name in names - words["http_reads"]
+    )
     if is_helper and isinstance(subject, Const | Text):
         if any(_is_resource_path(module, t) for t in module.folder.texts(subject)):
-            return GIVES_RESOURCE
+            return GIVEN_FHIR_PATH
     return None
 
 
@@ -160,6 +161,8 @@ def _ingredients(
         elif isinstance(node, Imported):
             names.append(last_name(node.path))
         further = inputs(node)
+        if isinstance(node, Param) and node.default:
+            further = [node.default]
         if through_fields and isinstance(node, Attr) and node not in roots:
             owners = module.typer.paths(node.base)
             further = [*further, *module.symbols.fields(owners, node.name)]

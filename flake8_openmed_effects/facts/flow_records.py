@@ -24,6 +24,7 @@ CONSTANT = -1
 DECORATES = "decorates"
 GIVES_RESPONSE = "response"
 GIVES_RESOURCE = "resource"
+GIVEN_FHIR_PATH = "fhir-path"
 READ_ONLY = "read-only"
 SUBSCRIPTION = "subscription"
 WRITES_FILE = "file"

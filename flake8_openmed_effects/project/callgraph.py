@@ -173,9 +173,13 @@ class CallGraph(Units):
             if owner
             else []
         )
-        files = self.users([module, *filter(None, homes)])
         names, places = [name], []
         for spelled in names:
+            # A member travels with its object, through modules that never name it.
+            is_own_name = not owner and spelled == name
+            files = self.users(
+                [module, *filter(None, homes)], name if is_own_name else ""
+            )
             for unit in self.load(f for f in files if self.mentions(f, spelled)):
                 places += [
                     Place(unit, index) for index in unit.by_name.get(spelled, ())

@@ -87,6 +87,8 @@ class Transfers:
         match label.kind:
             case "raw" | "screened":
                 return None if name in words["resource_details"] else label
+            case "response" if name == "raise_for_status":  # httpx gives it back.
+                return label
             case "response":
                 return None if name in words["response_details"] else Label("raw")
             case "search":
@@ -114,6 +116,9 @@ class Transfers:
             return label._replace(parts=label.parts[:-1])
         if call.name in ("get", "pop", "copy", "values"):
             return label
+        if call.name == "items" and label.parts:
+            side = "" if label.parts[-1] == "key" else "1"
+            return label._replace(parts=label.parts[:-1]).inside(side).inside("")
         if label.parts:
             return None if self._roles.has_effect(call) else label._replace(parts=())
         return self._part(label, call.name)

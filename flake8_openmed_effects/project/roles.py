@@ -1,10 +1,17 @@
 """What a call is to the adapter rules: a source, a guard, a sink, or none of them."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from ..catalog.model import Slot
 from ..catalog.patterns import last_name, root_name
-from ..facts.flow_records import COPIES_ACTOR, GIVES_RESOURCE, GIVES_RESPONSE, Step
+from ..facts.flow_records import (
+    COPIES_ACTOR,
+    GIVEN_FHIR_PATH,
+    GIVES_RESOURCE,
+    GIVES_RESPONSE,
+    Step,
+)
 from ..facts.records import UNKNOWN
 from .callgraph import CallGraph
 from .units import Place
@@ -94,7 +101,10 @@ class Roles:
                     "" if role == "fhir_read" and self._screens_itself(call) else role
                 )
         untyped = [
-            p for p in paths if p[0] == UNKNOWN or (graph.owns(p) and not is_own)
+            p
+            for p in paths
+            if p[0] == UNKNOWN
+            or (not is_own and (graph.owns(p) or catalog.has("app_state", [p])))
         ]
         if catalog.has("guard_by_name", untyped) or catalog.has("guard_method", paths):
             return "guard"
@@ -102,19 +112,27 @@ class Roles:
             return "model"
         is_builtin = any(root_name(path) == "builtins" for path in paths)
         is_http = GIVES_RESPONSE in call.marks and not is_builtin
-        if (is_http or GIVES_RESOURCE in call.marks) and not self._screens_itself(call):
+        is_read = GIVES_RESOURCE in call.marks or (
+            GIVEN_FHIR_PATH in call.marks and (not is_own or self._fetches(call))
+        )
+        if (is_http or is_read) and not self._screens_itself(call):
             return "response" if is_http and not is_own else "fhir_read"
         is_opaque = not is_own and catalog.has("opaque_result", paths)
         return "opaque_result" if is_opaque else ""
 
+    def _names_near(self, call: Step) -> Iterator[str]:
+        """What the project's function behind a call goes on to use."""
+        graph = self._graph
+        for name in graph.near(graph.targets(call)):
+            for place in graph.steps_of(name):
+                yield from map(last_name, place.step.paths)
+
     def _screens_itself(self, call: Step) -> bool:
         """A project's own reader that calls the guard is judged by its body."""
-        return any(
-            last_name(path).startswith("guard_")
-            for name in self._graph.near(self._graph.targets(call))
-            for place in self._graph.steps_of(name)
-            for path in place.step.paths
-        )
+        return any(name.startswith("guard_") for name in self._names_near(call))
+
+    def _fetches(self, call: Step) -> bool:
+        return not self._catalog.words["http_reads"].isdisjoint(self._names_near(call))
 
     def _screens_wrapped(self, decorator: str) -> bool:
         graph = self._graph

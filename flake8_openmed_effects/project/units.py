@@ -151,11 +151,16 @@ class Units:
         found = unit.flows.functions.get(own) if unit else None
         return (unit, found) if unit and found else None
 
-    def users(self, modules: Iterable[str]) -> list[SourceFile]:
-        """These modules' files, and those that import them at any remove."""
+    def users(self, modules: Iterable[str], name: str = "") -> list[SourceFile]:
+        """These modules' files, and those that import them at any remove.
+
+        With a `name`, only by way of modules that could pass that name on.
+        """
         found = list(dict.fromkeys(modules))
         seen = set(found)
         for module in found:
+            if name and not self._may_export(module, name):
+                continue
             fresh = self._importers.get(module, set()) - seen
             seen |= fresh
             found += sorted(fresh)
@@ -166,6 +171,14 @@ class Units:
 
     def mentions(self, file: SourceFile, word: str) -> bool:
         return word in self._text(file)
+
+    def _may_export(self, module: str, name: str) -> bool:
+        return any(
+            file.is_package
+            or self.mentions(file, name)
+            or self.mentions(file, "import *")
+            for file in self._layout.modules.get(module, ())
+        )
 
     def _text(self, file: SourceFile) -> str:
         if file.path not in self._texts:

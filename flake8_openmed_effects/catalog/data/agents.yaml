@@ -65,6 +65,8 @@ paths:
     - "**.*llm.{stream,batch,predict,generate,complete,chat}"
     - "**.{*llm,*agent}.run"
     - "**.{*client,*anthropic,*claude,*llm}.messages.{create,stream}"
+  # Where a framework keeps the project's own objects, whose types it does not know.
+  app_state: ["**.{state,deps,context,lifespan_context}.**", "{flask,quart}.**"]
   # Decorators, or calls, that hand a function to a model.
   tool:
     - "**.{tool,tool_plain,call_tool,function_tool,add_tool}"
@@ -142,7 +144,7 @@ paths:
       round,abs,sum,open}
     - "{hashlib,hmac,math,time,uuid,logging}.**"
     - "**.{startswith,endswith,count,index,find,isdigit,hexdigest,finding_dicts,
-      raise_for_status,keys,get_resource_type}"
+      keys,get_resource_type}"
   # Calls whose result is their arguments, in another form.
   same_content:
     - builtins.*
@@ -191,6 +193,7 @@ words:
      get_resources]
   # The same, but looked at wherever they stand, since they are also in `telling`.
   telling_reads: [get_resource]
+  http_reads: [get, request, urlopen]
   fhir_clients: [ehr, emr, server, store, smart]
   not_resources: [metadata, smart-configuration, openid-configuration, token, health]
   # Parameters that a framework fills when they have no annotation.
