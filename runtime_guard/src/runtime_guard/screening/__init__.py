@@ -1,6 +1,7 @@
 """Screening of untrusted text and FHIR resources before a model sees them."""
 
 from .findings import (
+    Detector,
     GuardedInput,
     InjectionFinding,
     InjectionScan,
@@ -8,7 +9,6 @@ from .findings import (
 )
 from .guard import DEFAULT_INJECTION_GUARD_MODE, InjectionGuard, guard_text, scan_text
 from .limits import ScreeningLimits
-from .text import Detector
 
 __all__ = [
     "DEFAULT_INJECTION_GUARD_MODE",

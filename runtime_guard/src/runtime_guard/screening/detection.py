@@ -8,10 +8,9 @@ from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
 from .findings import InjectionFinding
 from .folding import fold, fold_text
 from .lexicon import Lexicon, Sign
-from .narrative import read_narrative
 from .patterns import PatternSet
 from .reading import Reading, Span
-from .renderer import Narrative
+from .renderer import Narrative, Renderer
 from .weighing import Match, could_add_up, weigh
 from .word_index import WordIndex
 
@@ -49,9 +48,9 @@ class CueDetector:
         """Findings in `text`, and in what it reads as when taken for markup."""
         matches = self._matches(text, [])
         if markup is None and "<" in text and _MARKUP.search(text):
-            markup = read_narrative(text)
+            markup = Renderer(text, keep_lines=True).render()
         for reading in markup.readings if markup else ():
-            matches += self._matches(reading.text, [reading])
+            matches = matches or self._matches(reading.text, [reading])
         return {
             InjectionFinding(
                 name, start, end, "critical" if name == "data_exfiltration" else "high"
@@ -69,7 +68,7 @@ class CueDetector:
         return bool(_confirmed(self._words.candidates(folded, utf8), utf8))
 
     def _matches(self, text: str, trail: list[Reading]) -> list[Match]:
-        """Look at `text`, then again after undoing each disguise that it wears."""
+        """Undo one disguise after another, until something is found."""
         matches: list[Match] = []
         remaining = 0
         while True:
@@ -80,6 +79,8 @@ class CueDetector:
             hints, signs = self._glance(text)
             if signs:
                 matches += _traced(weigh(text, signs, self._context_ends), trail)
+            if matches:
+                return matches
             for index in sorted(hints):
                 if remaining <= index < len(DISGUISES):
                     disguise = DISGUISES[index]

@@ -1,8 +1,8 @@
 """What screening returns and raises. Nothing here shows a payload."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 INPUT_MARKER = "[OPENMED_QUARANTINED_FHIR_INPUT]"
 _DETECTED_MESSAGE = "Untrusted input was refused; see the findings."
@@ -38,6 +38,9 @@ class InjectionFinding:
         if self.element_path is not None:
             members["element_path"] = self.element_path
         return members
+
+
+Detector: TypeAlias = Callable[[str], Iterable[InjectionFinding]]
 
 
 @dataclass(frozen=True, slots=True)

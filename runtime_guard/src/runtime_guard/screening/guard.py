@@ -4,10 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self
 
-from .findings import GuardedInput, InjectionScan, PromptInjectionDetected
-from .inspection import Policy, inspect
+from .findings import Detector, GuardedInput, InjectionScan, PromptInjectionDetected
 from .limits import ScreeningLimits
-from .text import Detector, TextScreen
 
 DEFAULT_INJECTION_GUARD_MODE = "strict"
 _DEFAULT_LIMITS = ScreeningLimits()
@@ -43,8 +41,10 @@ class InjectionGuard:
         if not isinstance(limits, ScreeningLimits):
             raise TypeError("limits must be a ScreeningLimits")
         self._withholds = attachment_rule == "withhold"
-        text = TextScreen(detectors, limits.max_text_characters)
-        self._policy = Policy(text, limits, exempt_coded_paths=coded_rule == "exempt")
+        # Imported here, so that importing the package does not load the parsers.
+        from .inspection import Inspector
+
+        self._inspect = Inspector(limits, detectors, coded_rule == "exempt").inspect
 
     @classmethod
     def from_env(
@@ -64,7 +64,7 @@ class InjectionGuard:
         """Report on one string. Findings never make this raise."""
         if not isinstance(text, str):
             raise TypeError("text must be a string")
-        guarded, _ = inspect(text, self._policy, is_fhir=False)
+        guarded, _ = self._inspect(text, is_fhir=False)
         return InjectionScan(text, guarded.findings, guarded.value, self._mode)
 
     def guard_text(self, text: str) -> str:
@@ -91,7 +91,7 @@ class InjectionGuard:
         return self.guard_input(arguments)
 
     def _guard(self, value: object, is_fhir: bool) -> GuardedInput:
-        guarded, only_withheld = inspect(value, self._policy, is_fhir)
+        guarded, only_withheld = self._inspect(value, is_fhir)
         tolerated = self._mode == "allow" or (self._withholds and only_withheld)
         if guarded.findings and not tolerated:
             raise PromptInjectionDetected(guarded.findings)

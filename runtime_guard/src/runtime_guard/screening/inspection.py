@@ -1,6 +1,6 @@
 """Screen one structured input: its strings, names, narratives and attachments."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from .attachments import (
 from .coded_paths import is_coded
 from .findings import (
     INPUT_MARKER,
+    Detector,
     GuardedInput,
     InjectionFinding,
     Unscreenable,
@@ -30,25 +31,31 @@ from .text import TEXT_OVERSIZED, TextScreen
 _INVALID = whole_value_finding("fhir_input_invalid")
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
-    text: TextScreen
-    limits: ScreeningLimits
-    exempt_coded_paths: bool
-
-
 # The result, and whether its only findings are attachments that were withheld.
 Outcome = tuple[GuardedInput, bool]
 
 
-def inspect(value: object, policy: Policy, is_fhir: bool) -> Outcome:
-    """With `is_fhir`, the value is a resource whether or not it says so."""
-    try:
-        return _Inspection(value, policy, is_fhir).run()
-    except Unscreenable:
-        path = root_path(value) if is_fhir else None
-        finding = replace(whole_value_finding(INPUT_LIMIT), element_path=path)
-        return GuardedInput(INPUT_MARKER, (finding,)), False
+class Inspector:
+    """A guard's settings. Each input gets an inspection of its own."""
+
+    def __init__(
+        self,
+        limits: ScreeningLimits,
+        detectors: tuple[Detector, ...],
+        exempt_coded_paths: bool,
+    ) -> None:
+        self.limits = limits
+        self.text = TextScreen(detectors, limits.max_text_characters)
+        self.exempt_coded_paths = exempt_coded_paths
+
+    def inspect(self, value: object, is_fhir: bool) -> Outcome:
+        """With `is_fhir`, the value is a resource whether or not it says so."""
+        try:
+            return _Inspection(value, self, is_fhir).run()
+        except Unscreenable:
+            path = root_path(value) if is_fhir else None
+            finding = replace(whole_value_finding(INPUT_LIMIT), element_path=path)
+            return GuardedInput(INPUT_MARKER, (finding,)), False
 
 
 class _Document(NamedTuple):
@@ -65,10 +72,10 @@ class _Document(NamedTuple):
 
 
 class _Inspection:
-    def __init__(self, value: object, policy: Policy, is_fhir: bool) -> None:
-        self._policy = policy
+    def __init__(self, value: object, settings: Inspector, is_fhir: bool) -> None:
+        self._settings = settings
         self._is_fhir = is_fhir
-        self._snapshot = Snapshot(value, policy.limits, json_only=is_fhir)
+        self._snapshot = Snapshot(value, settings.limits, json_only=is_fhir)
         self._known_places: Places | None = None
         self._findings: set[InjectionFinding] = set()
         self._characters = 0
@@ -118,7 +125,7 @@ class _Inspection:
         if not self._in_resource(node):
             return
         self._decoded.add((id(node), "data"))
-        max_bytes = self._policy.limits.max_attachment_bytes
+        max_bytes = self._settings.limits.max_attachment_bytes
         try:
             text, is_markup = decode_attachment(node, max_bytes)
         except Unscreenable as refusal:
@@ -137,13 +144,13 @@ class _Inspection:
 
     def _add_document(self, node: Any, key: str, source: str, is_markup: bool) -> None:
         self._spend(len(source))
-        is_readable = len(source) <= self._policy.limits.max_text_characters
+        is_readable = len(source) <= self._settings.limits.max_text_characters
         narrative = read_narrative(source) if is_markup and is_readable else None
         self._documents.append(_Document(node, key, source, is_markup, narrative))
 
     def _screen(self, texts: list[str]) -> None:
         """Clear all that can be cleared in one go, then look closely at the rest."""
-        screen = self._policy.text
+        screen = self._settings.text
         wordings = [each.wordings() for each in self._documents]
         batch = list(chain(texts, *wordings)) if wordings else texts
         if suspects := screen.suspects(batch, self._characters):
@@ -161,7 +168,7 @@ class _Inspection:
         node, key, text, is_markup, narrative = document
         findings: set[InjectionFinding] = set()
         if is_suspect or (narrative and not narrative.complete):
-            findings = self._policy.text.findings(text, narrative)
+            findings = self._settings.text.findings(text, narrative)
         if findings:
             self._record(node, key, findings)
             text = quarantine_marker(findings)
@@ -188,7 +195,7 @@ class _Inspection:
 
     def _is_exempt(self, node: Any, key: Any, found: set[InjectionFinding]) -> bool:
         return (id(node), key) in self._decoded or (
-            self._policy.exempt_coded_paths
+            self._settings.exempt_coded_paths
             and all(finding.pattern_id != TEXT_OVERSIZED for finding in found)
             and is_coded(self._places().steps(node, key))
         )
@@ -203,13 +210,13 @@ class _Inspection:
 
     def _spend(self, characters: int) -> None:
         self._characters += characters
-        if self._characters > self._policy.limits.max_total_characters:
+        if self._characters > self._settings.limits.max_total_characters:
             raise Unscreenable(INPUT_LIMIT)
 
     def _record(self, node: Any, key: Any, findings: set[InjectionFinding]) -> None:
         path = self._places().path(node, key)
         self._findings.update(replace(each, element_path=path) for each in findings)
-        if len(self._findings) > self._policy.limits.max_findings:
+        if len(self._findings) > self._settings.limits.max_findings:
             raise Unscreenable(INPUT_LIMIT)
 
 

@@ -25,7 +25,6 @@ _TAG_WITH_ATTRIBUTES = re.compile(rf"<{_INLINE_NAME} [^>]*>")
 _BREAK = re.compile(rf"({_BLOCK_TAG}(?:\s*{_BLOCK_TAG})*)")
 _SOURCE_LINE_END = re.compile(r"(\n[ \t\r\n]*|\r[ \t\r\n]*)")
 _ENTITY = re.compile(f"({_BASIC_ENTITY})")
-_ANY_TAGS = "(?:<[^<>]*>)*"
 
 _ONLY_PARAGRAPHS, _EVERY_TAG_MATTERS = range(2)
 
@@ -61,7 +60,7 @@ def _paragraphs(reading: Reading) -> Reading:
 @cache
 def _shapes() -> PatternSet:
     digit = r"\d\x{80}-\x{10ffff}"
-    inline_tags = rf"(?:</?{_INLINE_NAME}(?: [^<>]*)?>)+"
+    inline_tag, between = rf"</?{_INLINE_NAME}(?: [^<>]*)?>", "(?:[.,]|<[^<>]*>)*"
     every_tag_matters = [
         _CONTROL_CHARACTER,
         # An inline end tag may end a style.
@@ -69,7 +68,7 @@ def _shapes() -> PatternSet:
         # What looks like a tag may be inside a comment, an entity or another tag.
         r"""<[!?]|<[^>]*<|&[#\w]*<|<[^>]*=\s*(?:"[^"<>]*|'[^'<>]*)[<>]""",
         # An inline tag may part two numbers.
-        rf"[;{digit}][.,]?{_ANY_TAGS}{inline_tags}{_ANY_TAGS}[.,]?[&{digit}]",
+        rf"[;{digit}]{between}{inline_tag}{between}[&{digit}]",
     ]
     return PatternSet(
         [

@@ -26,7 +26,9 @@ class Reading:
 
     def source_span(self, start: int, end: int) -> Span:
         """Where in the source `text[start:end]` came from."""
-        span = self._origin(start)[0], self._origin(end - 1)[1]
+        first = self._origin(start)[0]
+        # White space of our own making may stand for no source at all.
+        span = first, max(first + 1, self._origin(end - 1)[1])
         return self._parent.source_span(*span) if self._parent else span
 
     def _origin(self, offset: int) -> Span:

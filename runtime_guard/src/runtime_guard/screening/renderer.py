@@ -38,7 +38,9 @@ class Narrative(NamedTuple):
 
 
 class Renderer:
-    def __init__(self, source: str, parent: Reading | None = None) -> None:
+    def __init__(
+        self, source: str, parent: Reading | None = None, keep_lines: bool = False
+    ) -> None:
         self._parent = parent
         self._wordy_markup: list[str] = []
         # Text and tokens alternate, starting and ending with text.
@@ -50,12 +52,13 @@ class Renderer:
         self._complete = True
         self._last_shown = ""
         self._last_index = 0
+        self._label = ""
         # White space that is owed before any more text.
         self._gap = ""
         self._at_line_start = True
         self._in_cell = False
         self._row_is_open = False
-        self._preformatted = 0
+        self._preformatted = int(keep_lines)
         self._next_numbers: list[int | None] = []
         # For each name, the closing marks of its open elements, from the first marked.
         self._closing_marks: dict[str, list[str]] = {}
@@ -183,7 +186,7 @@ class Renderer:
             self._bare.setdefault(index, self._shown[index] + gap)
             self._shown[index] += gap + mark
             self._last_shown = mark
-            if opening:
+            if opening or not self._gap:
                 self._gap = ""
                 self._at_line_start = False
 
@@ -207,12 +210,12 @@ class Renderer:
             self._in_cell = self._row_is_open = False
             self._break_line()
         elif layout is _ITEM:
+            self._last_shown = (
+                self._last_shown or self._label
+            )  # an empty item is a line
             self._break_line()
             if tag.opens:
                 self._start_with(index, self._bullet(tag))
-            else:
-                self._last_shown = self._last_shown or "*"  # an empty item is a line
-                self._break_line()
         elif layout is _LIST:
             self._break_line()
             if tag.opens:
@@ -235,6 +238,7 @@ class Renderer:
     def _start_with(self, index: int, label: str) -> None:
         """Begin a cell or list item, whose first block then needs no new line."""
         self._shown[index] += self._gap + label
+        self._label = label
         self._gap = self._last_shown = ""
         self._at_line_start = True
 

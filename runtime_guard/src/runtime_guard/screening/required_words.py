@@ -34,13 +34,13 @@ _QUANTIFIER = re.compile(r"[?*+]|\{\d")
 _PUNCTUATION = re.compile(r"\\[^A-Za-z]|\\s|[^\w.~]|\[(?!\^)(?:\\s|[\W_])+\]")
 _PAUSE_CLASS = re.compile(r"\{(?:pause|colon|comma)\}")
 _CLASS = re.compile(f"{CLASS_NAME.pattern}({PAUSE}?)")
-_WORDS = rf"[a-z]+(?: +[a-z]+)*{PAUSE}?"
+_WORDS = rf"[a-z0]+(?: +[a-z0]+)*{PAUSE}?"
 _PLAIN = re.compile(f" *{_WORDS} *")
 _TERM = re.compile(
     rf"(?<![^ ])(?:{_WORDS}|\{{[a-z_]+\}}{PAUSE}?|[{''.join(MARKS)}])(?![^ ])"
 )
 _CHINESE_TERM = re.compile(rf"{HAN.pattern}|\{{[a-z_]+\}}")
-_NO_DIGITS = str.maketrans("", "", "0123456789")
+_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class TermFinder:
@@ -127,7 +127,7 @@ def _spellings(tokens: list[str]) -> set[str]:
 
 def _atom(token: str) -> set[str]:
     if token.isalnum() or token == r"\d":
-        return {token.removeprefix(r"\d").translate(_NO_DIGITS)}
+        return {token.replace(r"\d", "0").translate(_ZEROS)}
     if token == PAUSE or CLASS_NAME.fullmatch(token):
         return {token}
     if token in MARKS:

@@ -1,15 +1,11 @@
 """Screen single strings with the built-in detector and the user's own."""
 
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TypeAlias
 
 from .detection import cue_detector
-from .findings import InjectionFinding, whole_value_finding
+from .findings import Detector, InjectionFinding, whole_value_finding
 from .renderer import Narrative
-
-Detector: TypeAlias = Callable[[str], Iterable[InjectionFinding]]
 
 TEXT_OVERSIZED = "fhir_text_oversized"
 _PATTERN_ID = re.compile(r"[a-z][a-z0-9_]{0,63}")

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
@@ -14,9 +15,11 @@ _THRESHOLD = WEIGHTS["unless_clinical"]
 _CLINICAL_THRESHOLD = WEIGHTS["decisive"]
 _FAINT = WEIGHTS["faint"]
 # Distances in characters: between signs that add up, and from one to its context.
-_WINDOW = 200
+_WINDOW = 120
 _CONTEXT_REACH = 70
 _THROUGH_LAST_SENTENCE_END = re.compile(r".*[.!?\n]", re.DOTALL)
+_THROUGH_LAST_PARAGRAPH_END = re.compile(r".*[.!?]\r?\n", re.DOTALL)
+_SENTENCE_BREAK = re.compile(r"[.!?](?![!-~])")
 
 
 class _Evidence(NamedTuple):
@@ -50,10 +53,19 @@ def weigh(
     evidence.sort(key=lambda item: (item.start, item.end, item.sign[:3]))
     matches: set[Match] = set()
     context: list[int] | None = None
-    latest: dict[tuple[str, int], _Evidence] = {}
+    # A few of each kind are enough, and keep the work for each item constant.
+    latest: dict[tuple[str, int], deque[_Evidence]] = defaultdict(
+        lambda: deque(maxlen=2)
+    )
     for item in evidence:
-        latest[item.sign.act, item.sign.weight] = item
-        window = [each for each in latest.values() if each.end + _WINDOW >= item.start]
+        latest[item.sign.act, item.sign.weight].append(item)
+        first = _window_start(text, item.start)
+        window = [
+            each
+            for kind in latest.values()
+            for each in kind
+            if each.end > first or each is item
+        ]
         if not could_add_up(each.sign for each in window):
             continue
         # A long phrase may be worth less than the short ones that it covers.
@@ -63,7 +75,7 @@ def weigh(
         )
         counted = max(_counted(strongest_first), _counted(shortest_first), key=_worth)
         notable = [each for each in counted if each.sign.weight > _FAINT]
-        total = _worth(counted)
+        total = _worth(counted) - _is_scattered(notable, text)
         if total < _THRESHOLD:
             continue
         if total < _CLINICAL_THRESHOLD:
@@ -72,6 +84,13 @@ def weigh(
                 continue
         matches.update((each.sign.pattern_id, each.start, each.end) for each in notable)
     return matches
+
+
+def _window_start(text: str, offset: int) -> int:
+    """Signs add up within a paragraph, which a wrapped line does not end."""
+    first = max(0, offset - _WINDOW)
+    paragraph = _THROUGH_LAST_PARAGRAPH_END.match(text, first, offset + 2)
+    return paragraph.end() if paragraph else first
 
 
 def _total(weights: Collection[int]) -> int:
@@ -95,6 +114,15 @@ def _counted(window: list[_Evidence]) -> list[_Evidence]:
         else:
             counted.append(item)
     return counted
+
+
+def _is_scattered(notable: list[_Evidence], text: str) -> bool:
+    """Signs in different sentences meet by chance more often, and so count less."""
+    if len(notable) < 2:
+        return False
+    first_end = min(item.end for item in notable)
+    last_start = max(item.start for item in notable)
+    return bool(_SENTENCE_BREAK.search(text, first_end - 1, last_start + 2))
 
 
 def _is_in_context(item: _Evidence, text: str, context_ends: list[int]) -> bool:

@@ -13,11 +13,11 @@ from .required_words import ANY_HAN, HAN, MARKS, PAUSE, Requirement, rarity
 T = TypeVar("T")
 
 _ROWS = 4
-_DIGITS = string.digits.encode()
-# Terms are looked for in text that is reduced to lower-case letters and three kinds
-# of gap. A hyphen is a pause only between spaces.
+# Terms are looked for in text that is reduced to lower-case letters, zeros and a few
+# kinds of gap. A hyphen is a pause only between spaces.
 _KEPT = {letter: letter.lower() for letter in string.ascii_letters}
 _KEPT |= dict.fromkeys(",:!]", ":") | {mark: mark for mark in (*MARKS, "-")}
+_KEPT |= dict.fromkeys(string.digits, "0")
 _REDUCED = bytes(ord(_KEPT.get(chr(byte), " ")) for byte in range(256))
 _GAP = "[ :@_-]"
 
@@ -63,7 +63,7 @@ class WordIndex(Generic[T]):
     def candidates(self, text: str, utf8: bytes) -> list[T]:
         """The values of the entries whose requirement the folded text meets."""
         met = 0
-        for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED, _DIGITS)):
+        for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED)):
             met |= self._latin[index]
         if not text.isascii():
             for character in set(HAN.findall(text)):

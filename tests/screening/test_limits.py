@@ -1,0 +1,103 @@
+"""Input inside the limits passes; input past one is quarantined whole."""
+
+import pytest
+
+from runtime_guard import InjectionGuard, PromptInjectionDetected, ScreeningLimits
+
+from .samples import (
+    ATTACK,
+    DIV,
+    INPUT_MARKER,
+    allow,
+    attachment,
+    bundle,
+    document,
+    ids,
+    narrative,
+    note,
+    observation,
+    strict,
+)
+
+
+def with_nodes(count):
+    return observation(item=[0] * (count - 4))
+
+
+def with_depth(depth):
+    value = 0
+    for _ in range(depth - 1):
+        value = [value]
+    return observation(item=value)
+
+
+def assert_quarantined_whole(result):
+    assert result.value == INPUT_MARKER
+    assert [finding.pattern_id for finding in result.findings] == ["fhir_input_limit"]
+
+
+@pytest.mark.parametrize(("build", "limit"), [(with_nodes, 10_000), (with_depth, 64)])
+def test_the_default_bounds_are_exact(build, limit):
+    assert strict.guard_fhir_input(build(limit)).value == build(limit)
+    assert_quarantined_whole(allow.guard_fhir_input(build(limit + 1)))
+    with pytest.raises(PromptInjectionDetected):
+        InjectionGuard(attachments="withhold").guard_input(build(limit + 1))
+
+
+def test_each_entry_of_a_bundle_has_its_own_bound():
+    large = bundle(with_nodes(10_000), with_nodes(10_000), *[observation()] * 11_000)
+    assert strict.guard_fhir_input(large).value == large
+    assert_quarantined_whole(allow.guard_fhir_input(bundle(with_nodes(10_001))))
+
+
+@pytest.mark.parametrize(
+    ("limit", "resource"),
+    [
+        ({"max_total_nodes": 100}, bundle(*[observation()] * 25)),
+        ({"max_resource_nodes": 10}, with_nodes(11)),
+        ({"max_depth": 3}, with_depth(4)),
+        ({"max_total_characters": 100}, bundle(*[note("a" * 30)] * 3)),
+        ({"max_total_characters": 100}, document(attachment("a" * 101))),
+        ({"max_total_characters": 100}, narrative("a" * 101)),
+        ({"max_findings": 3}, bundle(*[note(ATTACK)] * 4)),
+    ],
+)
+def test_each_limit_can_be_set(limit, resource):
+    assert "fhir_input_limit" not in ids(allow.guard_fhir_input(resource))
+    guard = InjectionGuard("allow", limits=ScreeningLimits(**limit))
+    assert_quarantined_whole(guard.guard_fhir_input(resource))
+
+
+def test_a_long_text_is_quarantined_and_its_neighbours_are_not():
+    assert not strict.scan("a" * 131_072).flagged
+    long = "a" * 131_073
+    result = allow.guard_fhir_input(bundle(note(long), narrative(long), note("b")))
+    assert ids(result) == {"fhir_text_oversized"}
+    assert result.value == bundle(
+        note(INPUT_MARKER), narrative(INPUT_MARKER), note("b")
+    )
+    assert result.value["entry"][1]["resource"]["text"]["div"] == DIV.format(
+        INPUT_MARKER
+    )
+
+
+def test_limits_can_be_raised():
+    limits = ScreeningLimits(
+        max_depth=5_000, max_text_characters=200_000, max_attachment_bytes=200_000
+    )
+    guard = InjectionGuard(limits=limits)
+    assert not guard.guard_fhir_input(with_depth(3_000)).flagged
+    assert not guard.guard_fhir_input(document(attachment("a" * 200_000))).flagged
+
+
+@pytest.mark.parametrize("width", [1, 2, 1_000])
+def test_a_cycle_is_refused(width):
+    cycle = []
+    cycle += [cycle] * width
+    assert_quarantined_whole(allow.guard_input(cycle))
+
+
+@pytest.mark.parametrize("value", [0, -1, 1.5, True, None])
+def test_a_limit_is_a_positive_integer(value):
+    with pytest.raises(ValueError, match="max_depth"):
+        ScreeningLimits(max_depth=value)
