@@ -30,13 +30,14 @@ _MAX_NODES = 200
 
 
 def may_read_fhir(module: Module) -> bool:
-    text, types = module.source.text, module.catalog.words["fhir_types"]
+    text, words = module.source.text, module.catalog.words
     return (
         "fhir" in text
         or "FHIR_" in text
         or b"ehr" in module.words.all
+        or any(name.encode() in module.words.all for name in words["telling_reads"])
         or "ubscription" in text
-        or not types.isdisjoint(_SEGMENT.findall(text))
+        or not words["fhir_types"].isdisjoint(_SEGMENT.findall(text))
     )
 
 
@@ -75,8 +76,9 @@ def read_by(module: Module, call: Call) -> str | None:
         return GIVES_RESPONSE if reads and _has_fhir_url(module, call, False) else None
     if isinstance(subject, Const) and subject.value in words["fhir_types"]:
         hints = words["fhir_clients"] | (words["connections"] - {"db", "database"})
-        verbs = words["read_verbs"] | words["telling_reads"]
-        is_read = names & verbs and _is_named(paths, hints)
+        is_read = names & words["telling_reads"] or (
+            names & words["read_verbs"] and _is_named(paths, hints)
+        )
         return GIVES_RESOURCE if is_read else None
     is_helper = any(
         _READER_NAME.fullmatch(name) for name in names - words["http_reads"]

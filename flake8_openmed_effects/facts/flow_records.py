@@ -33,6 +33,7 @@ COPIES_ACTOR = "actor"
 AFTER = "after:"
 # Marks on a parameter.
 OPTIONAL = "optional"
+ENUMERATED = "enumerated"
 KEYWORD_ONLY = "keyword"
 GATHERS_POSITIONS = "*"
 GATHERS_KEYWORDS = "**"

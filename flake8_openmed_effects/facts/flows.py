@@ -36,7 +36,7 @@ from .nodes import (
     leaves,
 )
 from .records import UNKNOWN
-from .scopes import Scope
+from .scopes import Scope, spelled_name
 from .symbols import is_stub
 
 _PAIRING = ("builtins.enumerate", "builtins.zip")
@@ -241,6 +241,8 @@ class _Builder:
         assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
         marks = {
             flow.OPTIONAL: node.default is not None,
+            flow.ENUMERATED: node.at.annotation is not None
+            and spelled_name(node.at.annotation) == "Literal",
             flow.KEYWORD_ONLY: node.at in at.args.kwonlyargs,
             flow.GATHERS_POSITIONS: node.at is at.args.vararg,
             flow.GATHERS_KEYWORDS: node.at is at.args.kwarg,

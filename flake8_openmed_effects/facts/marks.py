@@ -29,6 +29,8 @@ def marks_of(module: Module, call: Call) -> Iterator[str]:
     if read := read_by(module, call):
         yield read
     annotations = given(call, ("annotations",))
+    if given(call, _READ_ONLY_KEYS):
+        annotations = call
     if annotations and _says_read_only(module, annotations):
         yield flow.READ_ONLY
     paths = module.typer.paths(call.func)

@@ -18,6 +18,7 @@ class Binder:
     def __init__(self, graph: CallGraph) -> None:
         self._graph = graph
         self._words = graph.project.catalog.words
+        self._arguments: dict[tuple[Place, str], dict[str, list[Place]]] = {}
 
     def targets(self, call: Place) -> list[str]:
         """Also a callback, and a method of this file on a receiver with no type."""
@@ -61,12 +62,14 @@ class Binder:
         if slot:
             yield from _bind(call.keywords, slot - 1, params)
 
-    def arguments(self, call: Place, name: str, param: str) -> Iterator[Place]:
+    def arguments(self, call: Place, name: str, param: str) -> list[Place]:
         """What a call of this function passes for one of its parameters."""
-        for slot, source in enumerate(call.step.inputs):
-            filled = self.parameters(call.step, slot, name)
-            if any(each.step.name == param for each, _ in filled):
-                yield call.beside(source)
+        if (call, name) not in self._arguments:
+            passed = self._arguments[call, name] = {}
+            for slot, source in enumerate(call.step.inputs):
+                for filled, _ in self.parameters(call.step, slot, name):
+                    passed.setdefault(filled.step.name, []).append(call.beside(source))
+        return self._arguments[call, name].get(param, [])
 
     def _passed_as(self, param: Place) -> set[str]:
         graph, step = self._graph, param.step

@@ -56,9 +56,9 @@ def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
         for path in step.paths
         if last_name(path).startswith(("tool", "command"))
     ]
-    marks = step.marks
+    marks = _marks(graph, place)
     if is_curried and step.inputs[0] != CONSTANT:
-        marks += unit.steps[step.inputs[0]].marks
+        marks += _marks(graph, place.beside(step.inputs[0]))
     kind = _kind(graph, paths, DECORATES in marks or is_curried)
     if kind is None and SUBSCRIPTION in marks:
         kind = "route"
@@ -73,6 +73,22 @@ def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
         names = {name for value in values for name in graph.referenced(value)}
     for name in sorted(filter(graph.function, names)):
         yield EntryPoint(kind, name, READ_ONLY in marks, SUBSCRIPTION in marks)
+
+
+def _marks(graph: CallGraph, call: Place) -> tuple[str, ...]:
+    """A call's marks, and those of annotations that are made in another file."""
+    step = call.step
+    if "annotations" not in step.keywords:
+        return step.marks
+    given = call.beside(step.inputs[step.keywords.index("annotations") + 1])
+    names = (path for each in graph.ingredients(given) for path in each.step.paths)
+    return step.marks + tuple(
+        mark
+        for name in names
+        for variable in graph.linker.declarations(name)
+        for value in graph.values_of(variable)
+        for mark in value.step.marks
+    )
 
 
 def _kind(graph: CallGraph, paths: list[str], decorates: bool) -> Kind | None:

@@ -35,6 +35,9 @@ class Label(NamedTuple):
     parts: tuple[str, ...] = ()
     is_past_host: bool = False
 
+    def vetted(self) -> "Label":
+        return Label(self.kind, self.parts, True)
+
     def inside(self, name: str) -> "Label":
         parts = (*self.parts, name)
         return self._replace(parts=parts if len(parts) <= _MAX_PARTS else ())
@@ -56,7 +59,7 @@ class Transfers:
             return label.inside(step.name)
         if step.op == "vetted":
             is_callers = label.kind in FROM_CALLER
-            return None if is_callers else label._replace(is_past_host=True)
+            return None if is_callers else label.vetted()
         if label.kind in ("sql", *_HANDLES):
             return None
         return Label(label.kind, (), label.is_past_host or step.op == "path")
@@ -69,7 +72,7 @@ class Transfers:
             case "":
                 return self._of_receiver(call, label)
             case "vets_host" if label.kind in ("raw", "screened"):
-                return label._replace(is_past_host=True)
+                return label.vetted()
             case "scan" if label.kind == "raw":
                 return Label("scanned")
             case "guard" if label.kind in FROM_CALLER:  # Screened, but still theirs.

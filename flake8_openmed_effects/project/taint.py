@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from ..facts.flow_records import CONSTANT, Step
+from ..facts.flow_records import CONSTANT, ENUMERATED, Step
 from .binding import Binder
 from .callgraph import CallGraph
 from .labels import REQUESTS, Kind, Label, Transfers
@@ -27,6 +27,9 @@ _SINKS: dict[Sink, tuple[tuple[Kind, ...], str]] = {
     "host": (("argument", "raw", "screened"), "connects to it"),
     "sql": (("sql",), "runs it"),
 }
+
+# Recursion wraps data in ever new ways. Past this many, all of an argument counts.
+_MAX_LABELS = 6
 
 # The function, parameter and label by which data entered.
 Context = tuple[str, int, Label] | None
@@ -81,21 +84,24 @@ class Taint:
         self.facts: set[Fact] = set()
         self._queue: deque[tuple[Fact, Trail]] = deque()
         self._calls: dict[Context, list[tuple[Place, Context, Trail]]] = {}
+        self._entered: dict[Place, set[Label]] = {}
         self._results: dict[Context, list[tuple[Step, Label]]] = {}
         self._arrivals: dict[tuple[Sink, str, int, int], Arrival] = {}
 
     def start(self, place: Place, kind: Kind, action: str) -> None:
-        self._add(Fact(place, Label(kind)), Trail(place.hop(action)))
+        # One of a few listed values can choose a host, but not name one.
+        label = Label(kind, is_past_host=ENUMERATED in place.step.marks)
+        self._add(Fact(place, label), Trail(place.hop(action)))
 
     def run(self) -> list[Arrival]:
         while self._queue:
             fact, trail = self._queue.popleft()
             takers = fact.place.takers()
-            vetted = fact._replace(label=fact.label._replace(is_past_host=True))
             check = self._host_check(fact, takers)
             for place, slot in takers:
-                is_later = check and not 0 < place.step.line <= check
-                self._enter(place, slot, vetted if is_later else fact, trail)
+                is_vetted = check and not 0 < place.step.line <= check
+                source = fact._replace(label=fact.label.vetted()) if is_vetted else fact
+                self._enter(place, slot, source, trail)
         return list(self._arrivals.values())
 
     def _add(self, fact: Fact, trail: Trail) -> None:
@@ -162,12 +168,11 @@ class Taint:
 
     def _hand_back(self, name: str, end: Step, at_call: Fact, trail: Trail) -> None:
         call = at_call.place
-        trail = Trail(call.hop(f"gets it from {name}"), trail)
         is_result = end.op == "exit"
-        for place in (
-            [call] if is_result else self._binder.arguments(call, name, end.name)
-        ):
-            self._add(at_call._replace(place=place), trail)
+        places = [call] if is_result else self._binder.arguments(call, name, end.name)
+        for place in places:
+            if (fact := Fact(place, at_call.label, at_call.context)) not in self.facts:
+                self._add(fact, Trail(call.hop(f"gets it from {name}"), trail))
 
     def _call(self, place: Place, slot: int, source: Fact, trail: Trail) -> None:
         step, label, roles = place.step, source.label, self._roles
@@ -215,6 +220,10 @@ class Taint:
             )
             if label is None:
                 continue
+            known = self._entered.setdefault(param, set())
+            if label not in known and len(known) >= _MAX_LABELS:
+                label = label._replace(parts=())
+            known.add(label)
             context = name, param.position, label
             self._calls.setdefault(context, []).append((call, source.context, trail))
             hop = call.hop(f"passes it to {name}")

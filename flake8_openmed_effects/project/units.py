@@ -151,6 +151,15 @@ class Units:
         found = unit.flows.functions.get(own) if unit else None
         return (unit, found) if unit and found else None
 
+    def values_of(self, variable: str) -> list[Place]:
+        """What a module's variable is assigned."""
+        module, _, own = variable.rpartition(":")
+        unit = self.unit(module)
+        if unit is None:
+            return []
+        cells = (step for step in unit.steps if step.op == "cell" and step.name == own)
+        return [Place(unit, index) for cell in cells for index in cell.inputs]
+
     def users(self, modules: Iterable[str], name: str = "") -> list[SourceFile]:
         """These modules' files, and those that import them at any remove.
 

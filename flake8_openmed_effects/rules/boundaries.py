@@ -66,7 +66,8 @@ def _dispatch_of(graph: CallGraph, roles: Roles, name: str) -> Place | None:
         return None
     unit, function = found
     params = [Place(unit, index) for index in function.params[function.is_method :]]
-    if len(params) < 2 or not all(param.step.marks for param in params[2:]):
+    has_more = any(set(p.step.marks) <= {flow.ENUMERATED} for p in params[2:])
+    if len(params) < 2 or has_more:
         return None
     is_called = any(
         step.op == "call"

@@ -152,7 +152,8 @@ paths:
     - "{json,orjson,yaml,copy,base64,urllib.parse,itertools,dataclasses,typing,posixpath,
       os.path,textwrap,re,yarl,asyncio}.**"
     - "{httpx.URL,urllib.request.Request,pydantic.TypeAdapter()}**"
-    - "**.{format,join,replace,model_validate,model_validate_json,parse_obj,from_dict}"
+    - "**.{format,join,replace,model_validate,model_validate_json,parse_obj,from_dict,
+      loads,loads_strict}"
   # Calls that vet a destination, so that their result is not the caller's choice.
   vets_host: ["runtime_guard**.ConnectorRegistry{,()}.{endpoint,vet_url,vet_redirect}"]
 
@@ -191,7 +192,7 @@ words:
   read_verbs:
     [get, read, vread, search, fetch, read_resource, search_resource, search_resources,
      get_resources]
-  # The same, but looked at wherever they stand, since they are also in `telling`.
+  # The same on any receiver. They are in `telling` too.
   telling_reads: [get_resource]
   http_reads: [get, request, urlopen]
   fhir_clients: [ehr, emr, server, store, smart]
