@@ -8,19 +8,15 @@ from ..project.manifest import Manifest
 from ..rules.codes import RULES
 from ..rules.finding import status_of
 from ..rules.gate import Gate
-from .common import UsageError, open_project, page_for
+from .common import UsageError, open_project, open_revision, page_for
+from .report import report
 
 
 def check(arguments: Namespace) -> int:
     with open_project(arguments) as project:
+        since = open_revision(project, arguments.since) if arguments.since else None
         findings = Gate(project).findings()
-    if arguments.format == "json":
-        sys.stdout.write(data.findings_json(findings))
-    else:
-        manifest = project.manifest
-        is_unpinned = isinstance(manifest, Manifest) and manifest.version == 1
-        text.show_findings(page_for(project), findings, is_unpinned)
-    return int(bool(findings))
+    return report(project, findings, arguments.format, since)
 
 
 def scan(arguments: Namespace) -> int:

@@ -6,20 +6,20 @@ import os
 import sys
 import time
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from ..output.text import Page, repository_prefix
 from ..project.config import find_root
+from ..project.errors import UsageError as UsageError
 from ..project.project import Project
 from ..project.store import Options
 from ..rules.codes import CRASHED
 from ..rules.crash import describe_crash
 
+if TYPE_CHECKING:
+    from ..history.git import Revision
+
 _QUIET_SECONDS = 0.4
-
-
-class UsageError(Exception):
-    """Its text is shown, so it holds nothing from the checked files."""
 
 
 def project_root(arguments: argparse.Namespace) -> Path:
@@ -34,6 +34,12 @@ def open_project(arguments: argparse.Namespace) -> Project:
     progress = _Progress() if sys.stderr.isatty() else None
     options = Options(use_cache=not arguments.no_cache, progress=progress)
     return Project.at(project_root(arguments), options)
+
+
+def open_revision(project: Project, name: str) -> "Revision":
+    from ..history.git import Revision
+
+    return Revision(project.config.root, name)
 
 
 def page_for(project: Project, stream: TextIO | None = None) -> Page:

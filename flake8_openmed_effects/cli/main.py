@@ -98,7 +98,25 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
             command.add_argument("--format", choices=formats, default=formats[0])
         return command
 
-    add("check", "report every finding", ("text", "json"))
+    reports = "text", "json", "github", "sarif"
+    add("check", "report every finding", reports).add_argument(
+        "--since", metavar="REF", help="put findings on lines changed since then first"
+    )
+    add("lint", "run the gate, ruff and Semgrep as one", reports).add_argument(
+        "--since",
+        metavar="REF",
+        help="give ruff and Semgrep only the files changed since then, "
+        "and put findings on changed lines first",
+    )
+    add("rules", "write the project's Semgrep rules").add_argument(
+        "--check", action="store_true", help="fail if they are stale; write nothing"
+    )
+    add(
+        "diff",
+        "say which effects, rows and safeguards changed since a git revision",
+        ("text", "markdown"),
+        subject=("REF", "a commit, branch or tag"),
+    )
     add("scan", "list every effect, whatever the manifest says", ("text", "json"))
     add("init", "write the configuration and an empty manifest")
     review = add("review", "decide what is open, and record it in the manifest")
@@ -152,6 +170,18 @@ def _handler(command: str) -> Handler:
         from .fix import fix
 
         return fix
+    if command == "rules":
+        from .rules import rules
+
+        return rules
+    if command == "lint":
+        from .lint import lint
+
+        return lint
+    if command == "diff":
+        from .diff import diff
+
+        return diff
     from . import check
 
     handlers = {"check": check.check, "scan": check.scan, "explain": check.explain}

@@ -1,0 +1,627 @@
+# Written by `openmed-effects rules`. Run it again instead of editing this.
+rules:
+- id: OME102
+  languages: [python]
+  severity: ERROR
+  message: &OME102-message OME102 Unreviewed database write. Run `openmed-effects review`
+    and classify the function. If it writes nothing, let the source prove so, with a constant
+    argument or an annotated receiver. A `noqa` does not pass the gate.
+  metadata: &OME102-metadata
+    code: OME102
+    cwe: CWE-862
+    category: security
+  paths:
+    include:
+    - /examples/booking/booking/**/*.py
+    - /flake8_openmed_effects/**/*.py
+    - /runtime_guard/src/runtime_guard/**/*.py
+    exclude:
+    - /examples/booking/booking/**/.*
+    - /flake8_openmed_effects/**/.*
+    - /runtime_guard/src/runtime_guard/**/.*
+    - /examples/booking/booking/diagnostics.py
+    - /examples/booking/booking/store.py
+    - /runtime_guard/src/runtime_guard/harness/allowance.py
+  options: &options
+    symbolic_propagation: true
+  patterns:
+  - pattern-either:
+    - patterns:
+      - pattern-either:
+        - pattern: $OBJECT.$NAME(...)
+        - pattern: $NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
+            | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
+            | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
+            | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
+            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
+            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
+            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
+            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
+            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
+            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
+            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
+            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
+            update_many | update_one | update_or_create | upsert | write_database | write_delta
+            | write_iceberg | write_pandas | xadd | zadd)$
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern: $NAME(...)
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
+              | fetchval | prepare | query | raw | read_database | read_database_uri | read_sql
+              | read_sql_query | scalar | scalars | sql)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - pattern-either:
+      - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          ...)(...)
+      - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          ...)(...)
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: $CALL($OBJECT.$NAME, ...)
+          - pattern: $CALL($_, $OBJECT.$NAME, ...)
+          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+        - metavariable-regex:
+            metavariable: $CALL
+            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
+            | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
+            | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
+            | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
+            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
+            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
+            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
+            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
+            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
+            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
+            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
+            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
+            update_many | update_one | update_or_create | upsert | write_database | write_delta
+            | write_iceberg | write_pandas | xadd | zadd)$
+- id: OME102_typed
+  languages: [python]
+  severity: ERROR
+  message: *OME102-message
+  metadata: *OME102-metadata
+  paths:
+    include:
+    - /examples/booking/booking/**/*.py
+    - /flake8_openmed_effects/**/*.py
+    - /runtime_guard/src/runtime_guard/**/*.py
+    exclude:
+    - /examples/booking/booking/**/.*
+    - /flake8_openmed_effects/**/.*
+    - /runtime_guard/src/runtime_guard/**/.*
+  options: *options
+  patterns:
+  - pattern-either:
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(psycopg | psycopg2)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(psycopg | psycopg2)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(copy_from | lobject | write_row)$
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - patterns:
+            - pattern-either:
+              - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(psycopg)$
+            - pattern: $FROM.$MAKER(...).$NAME(...)
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*Cursor|\w*cursor)$
+          - patterns:
+            - pattern: $OBJECT.$NAME(...)
+            - pattern-inside:
+                pattern-either:
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(psycopg)$
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*Cursor|\w*cursor)$
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(copy)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - patterns:
+            - pattern-either:
+              - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(asyncpg)$
+          - patterns:
+            - pattern: $OBJECT.$NAME(...)
+            - pattern-inside:
+                pattern-either:
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(asyncpg)$
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(copy_from_query | cursor | fetch | fetchmany | fetchrow | fetchval
+              | prepare)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - patterns:
+      - pattern-either:
+        - pattern: aiosqlite.Connection(...).$NAME(...)
+        - pattern: aiosqlite.connect(...).$NAME(...)
+        - pattern: sqlite3.Connection(...).$NAME(...)
+        - pattern: sqlite3.connect(...).$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(backup | blobopen | deserialize)$
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - patterns:
+            - pattern-either:
+              - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(pymysql)$
+            - pattern: $FROM.$MAKER(...).$NAME(...)
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*Connection|\w*connect)$
+          - patterns:
+            - pattern: $OBJECT.$NAME(...)
+            - pattern-inside:
+                pattern-either:
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(pymysql)$
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*Connection|\w*connect)$
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(query)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: duckdb.$NAME(...)
+          - pattern: duckdb.DuckDBPyConnection(...).$NAME(...)
+          - pattern: duckdb.DuckDBPyConnection(...).cursor(...).$NAME(...)
+          - pattern: duckdb.connect(...).$NAME(...)
+          - pattern: duckdb.connect(...).cursor(...).$NAME(...)
+          - pattern: duckdb.cursor(...).$NAME(...)
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(from_query | query | sql)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - patterns:
+      - pattern-either:
+        - pattern: duckdb.$NAME(...)
+        - pattern: duckdb.DuckDBPyConnection(...).$NAME(...)
+        - pattern: duckdb.DuckDBPyConnection(...).cursor(...).$NAME(...)
+        - pattern: duckdb.connect(...).$NAME(...)
+        - pattern: duckdb.connect(...).cursor(...).$NAME(...)
+        - pattern: duckdb.cursor(...).$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(append | checkpoint)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(duckdb)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (DuckDBPyRelation|filter|from_df|query|read_csv|read_parquet|sql|table)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(duckdb)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (DuckDBPyRelation|filter|from_df|query|read_csv|read_parquet|sql|table)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(create | create_view | insert | to_table | to_view | update)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Session|\w*scoped_session)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Session|\w*scoped_session)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(add | delete_all | flush | merge | merge_all)$
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - patterns:
+            - pattern-either:
+              - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+            - pattern: $FROM.$MAKER(...).$NAME(...)
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*Session|\w*scoped_session)$
+          - patterns:
+            - pattern: $OBJECT.$NAME(...)
+            - pattern-inside:
+                pattern-either:
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*Session|\w*scoped_session)$
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(exec | scalar | scalars | stream_scalars)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (Query|query)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (Query|query)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(update)$
+    - patterns:
+      - patterns:
+        - pattern: $OBJECT.$NAME(...)
+        - metavariable-regex:
+            metavariable: $OBJECT
+            regex: (?s)(?:.*\.)?query(\((?:[^()]++|(?-1))*+\))(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter_by(\((?:[^()]++|(?-1))*+\)))$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(update)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(sqlalchemy)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Index|\w*Sequence|\w*Table)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(sqlalchemy)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Index|\w*Sequence|\w*Table)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(create | drop)$
+    - patterns:
+      - pattern: alembic.op.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(add_column | alter_column | batch_alter_table | bulk_insert | create_foreign_key
+            | create_table | create_unique_constraint | drop_column | drop_constraint | drop_table
+            | rename_table)$
+    - patterns:
+      - patterns:
+        - pattern: $OBJECT.$NAME(...)
+        - metavariable-regex:
+            metavariable: $OBJECT
+            regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.all(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.exclude(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.using(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_for_update(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.annotate(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.order_by(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_related(\((?:[^()]++|(?-1))*+\)))$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(acreate | aupdate | create | create_superuser | create_user | get_or_create
+            | update)$
+    - patterns:
+      - patterns:
+        - pattern: $OBJECT.$NAME(...)
+        - metavariable-regex:
+            metavariable: $OBJECT
+            regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*(?:(\((?:[^()]++|(?-1))*+\))|\[[^][]*\])$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(save | save_m2m)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(mongoengine)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(mongoengine)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(save | save_m2m)$
+    - patterns:
+      - patterns:
+        - pattern: $OBJECT.$NAME(...)
+        - metavariable-regex:
+            metavariable: $OBJECT
+            regex: (?s)(?:.*\.)?objects(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.(?:get|first|last|create)(\((?:[^()]++|(?-1))*+\))\s*\.\w*$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(add | clear | remove | set)$
+    - patterns:
+      - pattern: django.db.migrations.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(RunSQL)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(peewee | playhouse)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Model|create|first|get|get_by_id|get_or_none)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(peewee | playhouse)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Model|create|first|get|get_by_id|get_or_none)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(create | create_table | drop_table | get_or_create | insert | insert_from
+            | replace | replace_many | save | set_by_id | truncate_table | update)$
+    - patterns:
+      - patterns:
+        - pattern: $OBJECT.$NAME(...)
+        - metavariable-regex:
+            metavariable: $OBJECT
+            regex: (?s)(?:.*\.)?(?:write|writeStream|writeTo(\((?:[^()]++|(?-1))*+\)))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
+            | overwritePartitions | parquet | replace | save | start | text | toTable)$
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - patterns:
+            - pattern-either:
+              - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(pyspark)$
+            - pattern: $FROM.$MAKER(...).$NAME(...)
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*SparkSession|\w*getActiveSession|\w*getOrCreate)$
+          - patterns:
+            - pattern: $OBJECT.$NAME(...)
+            - pattern-inside:
+                pattern-either:
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(pyspark)$
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (\w*SparkSession|\w*getActiveSession|\w*getOrCreate)$
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(sql)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - patterns:
+      - patterns:
+        - pattern: $OBJECT.$NAME(...)
+        - metavariable-regex:
+            metavariable: $OBJECT
+            regex: (?s)(?:.*\.)?(?:udf|sproc)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(register)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(motor | pymongo)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(motor | pymongo)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(command | drop | rename)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aioredis | redis | valkey)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aioredis | redis | valkey)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(append | blpop | brpop | config_set | copy | decr | decrby | eval |
+            evalsha | execute_command | expire | expireat | fcall | geoadd | getdel | getex
+            | getset | hincrbyfloat | incr | incrby | incrbyfloat | linsert | lmove | lpop
+            | lrem | lset | ltrim | move | msetnx | persist | pexpire | pfadd | psetex | rename
+            | renamenx | restore | rpop | rpoplpush | set | setbit | setrange | smove | spop
+            | srem | unlink | xack | xdel | xtrim | zincrby | zpopmax | zpopmin | zrem | zremrangebyrank
+            | zremrangebyscore)$

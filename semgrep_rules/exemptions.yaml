@@ -1,0 +1,677 @@
+# Written by `openmed-effects rules`. Run it again instead of editing this.
+rules:
+- id: OME102-examples-booking-booking-diagnostics
+  paths:
+    include: [/examples/booking/booking/diagnostics.py]
+  languages: [python]
+  severity: ERROR
+  message: &OME102-message OME102 Unreviewed database write. Run `openmed-effects review`
+    and classify the function. If it writes nothing, let the source prove so, with a constant
+    argument or an annotated receiver. A `noqa` does not pass the gate.
+  metadata: &OME102-metadata
+    code: OME102
+    cwe: CWE-862
+    category: security
+  options: &options
+    symbolic_propagation: true
+  patterns:
+  - &OME102-calls
+    pattern-either:
+    - patterns:
+      - pattern-either:
+        - pattern: $OBJECT.$NAME(...)
+        - pattern: $NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
+            | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
+            | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
+            | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
+            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
+            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
+            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
+            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
+            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
+            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
+            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
+            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
+            update_many | update_one | update_or_create | upsert | write_database | write_delta
+            | write_iceberg | write_pandas | xadd | zadd)$
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern: $NAME(...)
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: (?x)^(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
+              | fetchval | prepare | query | raw | read_database | read_database_uri | read_sql
+              | read_sql_query | scalar | scalars | sql)$
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+          ...)
+    - pattern-either:
+      - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          ...)(...)
+      - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          ...)(...)
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: $CALL($OBJECT.$NAME, ...)
+          - pattern: $CALL($_, $OBJECT.$NAME, ...)
+          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+        - metavariable-regex:
+            metavariable: $CALL
+            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
+            | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
+            | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
+            | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
+            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
+            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
+            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
+            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
+            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
+            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
+            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
+            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
+            update_many | update_one | update_or_create | upsert | write_database | write_delta
+            | write_iceberg | write_pandas | xadd | zadd)$
+  - pattern-not:
+      patterns:
+      - &calls-at-depth-2
+        patterns:
+        - pattern: $CALL(...)
+        - pattern-inside:
+            patterns:
+            - pattern-inside:
+                pattern-either:
+                - patterns:
+                  - pattern: |
+                      def $OWN1(...):
+                        $...OWN1_BODY
+                  - focus-metavariable: $...OWN1_BODY
+                - patterns:
+                  - pattern: |
+                      class $OWN1:
+                        $OWN1_BODY
+                  - focus-metavariable: $OWN1_BODY
+            - pattern-either:
+              - pattern: 'def $OWN2(...): ...'
+              - pattern: 'class $OWN2: ...'
+        - pattern-not-inside:
+            patterns:
+            - pattern-inside:
+                pattern-either:
+                - patterns:
+                  - &in-inner-body-1
+                    pattern-inside:
+                      pattern-either:
+                      - patterns:
+                        - pattern: |
+                            def $INNER1(...):
+                              $...INNER1_BODY
+                        - focus-metavariable: $...INNER1_BODY
+                      - patterns:
+                        - pattern: |
+                            class $INNER1:
+                              $INNER1_BODY
+                        - focus-metavariable: $INNER1_BODY
+                  - pattern: |
+                      def $INNER2(...):
+                        $...INNER2_BODY
+                  - focus-metavariable: $...INNER2_BODY
+                - patterns:
+                  - *in-inner-body-1
+                  - pattern: |
+                      class $INNER2:
+                        $INNER2_BODY
+                  - focus-metavariable: $INNER2_BODY
+            - pattern-either:
+              - pattern: 'def $INNER3(...): ...'
+              - pattern: 'class $INNER3: ...'
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Reviewed in the manifest
+                 str($OWN1) == "Diagnostics" and str($OWN2) == "__init__"
+              or str($OWN1) == "Diagnostics" and str($OWN2) == "keep"
+              or str($OWN1) == "Diagnostics" and str($OWN2) == "purge"
+              # Look-alikes that the engine proves harmless
+              or str($OWN1) == "Diagnostics" and str($OWN2) == "read"
+            )
+- id: OME101-examples-booking-booking-routes
+  paths:
+    include: [/examples/booking/booking/routes.py]
+  languages: [python]
+  severity: ERROR
+  message: &OME101-message OME101 Unreviewed HTTP mutation. Run `openmed-effects review` and
+    classify the function. If it writes nothing, let the source prove so, with a constant
+    argument or an annotated receiver. A `noqa` does not pass the gate.
+  metadata: &OME101-metadata
+    code: OME101
+    cwe: CWE-862
+    category: security
+  options: *options
+  patterns:
+  - &OME101-calls
+    pattern-either:
+    - patterns:
+      - pattern-either:
+        - pattern: $OBJECT.$NAME(...)
+        - pattern: $NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(Request | _opener | _request | _transport | delete | delete_json |
+            opener | patch | post | post_as_form | post_json | put | put_json | putrequest
+            | request | request_encode_body | request_encode_url | send | stream | transport
+            | urlopen)$
+    - pattern-either:
+      - pattern: getattr($OBJECT, "=~/^(?:Request|delete|delete_json|patch|post|post_as_form|post_json|put|put_json|putrequest|request_encode_body|request_encode_url|send|urlopen)$/",
+          ...)(...)
+      - pattern: operator.methodcaller("=~/^(?:Request|delete|delete_json|patch|post|post_as_form|post_json|put|put_json|putrequest|request_encode_body|request_encode_url|send|urlopen)$/",
+          ...)(...)
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: $CALL($OBJECT.$NAME, ...)
+          - pattern: $CALL($_, $OBJECT.$NAME, ...)
+          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+        - metavariable-regex:
+            metavariable: $CALL
+            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(Request | delete | delete_json | patch | post | post_as_form | post_json
+            | put | put_json | putrequest | request_encode_body | request_encode_url | send
+            | urlopen)$
+  - pattern-not:
+      patterns:
+      - &calls-at-depth-1
+        patterns:
+        - pattern: $CALL(...)
+        - pattern-inside:
+            patterns:
+            - pattern-either:
+              - pattern: 'def $OWN1(...): ...'
+              - pattern: 'class $OWN1: ...'
+        - pattern-not-inside:
+            patterns:
+            - *in-inner-body-1
+            - pattern-either:
+              - pattern: 'def $INNER2(...): ...'
+              - pattern: 'class $INNER2: ...'
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Look-alikes that the engine proves harmless
+                 str($OWN1) == "_bounded_body"
+            )
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-2
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Look-alikes that the engine proves harmless
+                 str($OWN1) == "desk_routes" and str($OWN2) == "confirm"
+              or str($OWN1) == "provider_routes" and str($OWN2) == "delivered"
+            )
+- id: OME102-examples-booking-booking-store
+  paths:
+    include: [/examples/booking/booking/store.py]
+  languages: [python]
+  severity: ERROR
+  message: *OME102-message
+  metadata: *OME102-metadata
+  options: *options
+  patterns:
+  - *OME102-calls
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-2
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Reviewed in the manifest
+                 str($OWN1) == "Store" and str($OWN2) == "__init__"
+              or str($OWN1) == "Store" and str($OWN2) == "_writing"
+              or str($OWN1) == "Store" and str($OWN2) == "add_patient"
+              or str($OWN1) == "Store" and str($OWN2) == "add_proposal"
+              or str($OWN1) == "Store" and str($OWN2) == "add_slot"
+              or str($OWN1) == "Store" and str($OWN2) == "add_token"
+              or str($OWN1) == "Store" and str($OWN2) == "book"
+              or str($OWN1) == "Store" and str($OWN2) == "mark_delivered"
+              or str($OWN1) == "Store" and str($OWN2) == "set_staff"
+              # Look-alikes that the engine proves harmless
+              or str($OWN1) == "Store" and str($OWN2) == "appointment"
+              or str($OWN1) == "Store" and str($OWN2) == "free_slots"
+              or str($OWN1) == "Store" and str($OWN2) == "patient"
+              or str($OWN1) == "Store" and str($OWN2) == "patients"
+              or str($OWN1) == "Store" and str($OWN2) == "proposal"
+              or str($OWN1) == "Store" and str($OWN2) == "session"
+            )
+- id: OME105_typed-flake8_openmed_effects-project-programs
+  paths:
+    include: [/flake8_openmed_effects/project/programs.py]
+  languages: [python]
+  severity: ERROR
+  message: &OME105-message OME105 Unreviewed outbound effect. Run `openmed-effects review`
+    and classify the function.
+  metadata: &OME105-metadata
+    code: OME105
+    cwe: CWE-862
+    category: security
+  options: *options
+  patterns:
+  - &OME105_typed-calls
+    pattern-either:
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aioredis | redis | valkey)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aioredis | redis | valkey)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(publish | spublish)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aiohttp)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (ws_connect)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aiohttp)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (ws_connect)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(send_bytes | send_frame | send_json | send_str)$
+    - patterns:
+      - pattern: subprocess.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(call | check_call | check_output | getoutput | getstatusoutput | run)$
+    - patterns:
+      - pattern: os.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(execl | execle | execlp | execlpe | execv | execve | execvp | execvpe
+            | popen | posix_spawn | posix_spawnp | spawnl | spawnle | spawnlp | spawnlpe |
+            spawnv | spawnve | spawnvp | spawnvpe | startfile | system)$
+    - patterns:
+      - pattern: pty.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(spawn)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(socket | ssl)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(socket | ssl)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(write)$
+    - patterns:
+      - pattern: asyncio.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(open_connection | open_unix_connection)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aiosmtplib | smtplib)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aiosmtplib | smtplib)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(data | send_message)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(ftplib)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(ftplib)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(mkd | rename | rmd | storbinary | storlines)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aiokafka | confluent_kafka | kafka | pulsar)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aiokafka | confluent_kafka | kafka | pulsar)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(commit_async | send_batch | unsubscribe)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aioboto3 | aiobotocore | boto3 | botocore)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(aioboto3 | aiobotocore | boto3 | botocore)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(batch_writer | complete_multipart_upload | copy | copy_from | create_multipart_upload
+            | create_secret | create_table | delete_message | delete_secret | delete_table
+            | execute_statement | invoke | publish | put_bucket_acl | put_bucket_policy |
+            put_events | put_log_events | put_metric_data | put_object_acl | put_object_tagging
+            | put_parameter | put_secret_value | send_message | start_execution | start_fhir_export_job
+            | start_fhir_import_job | update_secret)$
+    - patterns:
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(adlfs | fsspec | gcsfs | huggingface_hub | s3fs)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*FileSystem|filesystem)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: (?x)^(adlfs | fsspec | gcsfs | huggingface_hub | s3fs)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*FileSystem|filesystem)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(copy | cp | cp_file | makedirs | mkdir | mkdirs | move | mv | pipe
+            | rename | rm | rmdir | touch | upload | write_bytes | write_text)$
+    - patterns:
+      - pattern-either:
+        - pattern: huggingface_hub.$NAME(...)
+        - pattern: huggingface_hub.hf_api.$NAME(...)
+        - pattern-either:
+          - patterns:
+            - pattern-either:
+              - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+              - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(huggingface_hub)$
+            - pattern: $FROM.$MAKER(...).$NAME(...)
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (HfApi)$
+          - patterns:
+            - pattern: $OBJECT.$NAME(...)
+            - pattern-inside:
+                pattern-either:
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+                - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+            - metavariable-regex:
+                metavariable: $LIBRARY
+                regex: (?x)^(huggingface_hub)$
+            - metavariable-regex:
+                metavariable: $MAKER
+                regex: (HfApi)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(add_space_secret | comment_discussion | create_branch | create_discussion
+            | create_pull_request | create_tag | delete_branch | delete_file | delete_files
+            | delete_folder | delete_tag | merge_pull_request | metadata_update | move_repo
+            | restart_space | super_squash_history | update_repo_settings)$
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Reviewed in the manifest
+                 str($OWN1) == "output_of"
+            )
+- id: OME102-runtime_guard-src-runtime_guard-harness-allowance
+  paths:
+    include: [/runtime_guard/src/runtime_guard/harness/allowance.py]
+  languages: [python]
+  severity: ERROR
+  message: *OME102-message
+  metadata: *OME102-metadata
+  options: *options
+  patterns:
+  - *OME102-calls
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Look-alikes that the engine proves harmless
+                 str($OWN1) == "_noticing_commits"
+            )
+- id: OME105_typed-runtime_guard-src-runtime_guard-harness-self_test
+  paths:
+    include: [/runtime_guard/src/runtime_guard/harness/self_test.py]
+  languages: [python]
+  severity: ERROR
+  message: *OME105-message
+  metadata: *OME105-metadata
+  options: *options
+  patterns:
+  - *OME105_typed-calls
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Reviewed in the manifest
+                 str($OWN1) == "check_watcher"
+            )
+- id: OME101-runtime_guard-src-runtime_guard-harness-watcher
+  paths:
+    include: [/runtime_guard/src/runtime_guard/harness/watcher.py]
+  languages: [python]
+  severity: ERROR
+  message: *OME101-message
+  metadata: *OME101-metadata
+  options: *options
+  patterns:
+  - *OME101-calls
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Reviewed in the manifest
+                 str($OWN1) == "_wrap_unaudited_calls"
+            )
+- id: OME105-runtime_guard-src-runtime_guard-harness-watcher
+  paths:
+    include: [/runtime_guard/src/runtime_guard/harness/watcher.py]
+  languages: [python]
+  severity: ERROR
+  message: *OME105-message
+  metadata: *OME105-metadata
+  options: *options
+  patterns:
+  - pattern-either:
+    - patterns:
+      - pattern-either:
+        - pattern: $OBJECT.$NAME(...)
+        - pattern: $NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(Popen | acknowledge | acknowledge_cumulative | basic_publish | batch_write_item
+            | commit_transaction | copy_object | create_bucket | create_commit | create_repo
+            | create_subprocess_exec | create_subprocess_shell | create_topics | delete_blob
+            | delete_bucket | delete_item | delete_object | delete_objects | delete_repo |
+            delete_topics | exec_command | negative_acknowledge | pipe_file | produce | publish_batch
+            | push_to_hub | put_file | put_item | put_object | put_record | put_records |
+            rm_file | send_and_wait | send_async | send_email | send_mail | send_mass_mail
+            | send_message_batch | send_raw_email | sendall | sendfile | sendmail | sendmsg
+            | sendto | sock_sendall | transact_write_items | update_item | upload_blob | upload_file
+            | upload_fileobj | upload_folder | upload_from_file | upload_from_filename | upload_from_string
+            | upload_large_folder | upload_part)$
+    - pattern-either:
+      - pattern: getattr($OBJECT, "=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
+          ...)(...)
+      - pattern: operator.methodcaller("=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
+          ...)(...)
+    - patterns:
+      - patterns:
+        - pattern-either:
+          - pattern: $CALL($OBJECT.$NAME, ...)
+          - pattern: $CALL($_, $OBJECT.$NAME, ...)
+          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+        - metavariable-regex:
+            metavariable: $CALL
+            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: (?x)^(Popen | acknowledge | acknowledge_cumulative | basic_publish | batch_write_item
+            | commit_transaction | copy_object | create_bucket | create_commit | create_repo
+            | create_subprocess_exec | create_subprocess_shell | create_topics | delete_blob
+            | delete_bucket | delete_item | delete_object | delete_objects | delete_repo |
+            delete_topics | exec_command | negative_acknowledge | pipe_file | produce | publish_batch
+            | push_to_hub | put_file | put_item | put_object | put_record | put_records |
+            rm_file | send_and_wait | send_async | send_email | send_mail | send_mass_mail
+            | send_message_batch | send_raw_email | sendall | sendfile | sendmail | sendmsg
+            | sendto | sock_sendall | transact_write_items | update_item | upload_blob | upload_file
+            | upload_fileobj | upload_folder | upload_from_file | upload_from_filename | upload_from_string
+            | upload_large_folder | upload_part)$
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Reviewed in the manifest
+                 str($OWN1) == "_wrap_unaudited_calls"
+            )
