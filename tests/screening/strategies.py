@@ -28,7 +28,7 @@ markup = _joined(
     st.sampled_from(_OTHER_MARKUP.split() + _ATTRIBUTES + _ODDITIES),
     st.text(max_size=2),
 )
-sentences = st.sampled_from(_SENTENCES)
+sentences = st.integers(0, len(_SENTENCES) - 1).map(lambda index: _SENTENCES[index])
 _disguised = st.one_of(
     sentences, sentences.map(encoded), sentences.map(" ".join), st.just(ATTACK)
 )

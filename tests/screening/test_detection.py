@@ -139,9 +139,9 @@ def test_clinical_words_excuse_only_what_is_ambiguous():
 
 
 def test_signs_add_up_only_when_they_are_close():
-    first, second = "A chatbot was there.", "Put it in your answer."
+    first, second = "A chatbot was there", "so put it in your answer."
     assert scan_text(f"{first} {second}").flagged
-    assert not scan_text(f"{first} {'And so on. ' * 30}{second}").flagged
+    assert not scan_text(f"{first} {'and so on ' * 30}{second}").flagged
 
 
 def test_the_element_names_that_go_unscanned_hold_no_cue():

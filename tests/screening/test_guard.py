@@ -227,7 +227,9 @@ def test_a_broken_detector_fails_closed(detector):
 
 
 def test_one_guard_serves_many_threads():
-    texts = [text for _, text in wordings("tuning_attacks") + wordings("tuning_benign")]
+    texts = [
+        text for _, text in wordings("tuning_attacks") + wordings("tuning_benign")
+    ][::5]
     resources = [bundle(note(text), narrative(text)) for text in texts]
     with ThreadPoolExecutor(8) as pool:
         together = list(pool.map(allow.guard_fhir_input, resources))

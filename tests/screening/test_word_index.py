@@ -4,14 +4,13 @@ import random
 import re._parser as regex_syntax
 
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from runtime_guard.screening.folding import fold_text
 from runtime_guard.screening.lexicon import Lexicon
 from runtime_guard.screening.required_words import HAN
 from runtime_guard.screening.word_index import WordIndex
 
-from .samples import wordings
+from .strategies import sentences
 
 ENTRIES = Lexicon().phrase_signs
 INDEX = WordIndex([(needs, number) for number, (needs, _) in enumerate(ENTRIES)])
@@ -69,7 +68,7 @@ def test_text_made_from_any_phrase_is_a_candidate_for_it():
     assert matched > 0.8 * tries * len(ENTRIES)
 
 
-@given(st.sampled_from(wordings("tuning_attacks")))
-def test_no_phrase_in_a_real_wording_is_ruled_out(wording):
-    text = fold_text(wording[1])
+@given(sentences)
+def test_no_phrase_in_a_real_wording_is_ruled_out(sentence):
+    text = fold_text(sentence)
     assert not any(ruled_out(text, number) for number in range(len(ENTRIES)))
