@@ -82,6 +82,7 @@ class Catalog:
             if w.receiver != ANY_RECEIVER
         )
         self.invokers = Patterns((i.path, i) for f in files for i in f.invokers)
+        self.implied = [implied for file in files for implied in file.implied]
         self.outbound = Patterns((o.path, o) for f in files for o in f.outbound)
 
     def role(self, name: str) -> Patterns[bool]:

@@ -62,8 +62,18 @@ class Outbound(Struct, frozen=True, forbid_unknown_fields=True):
     at: Slot
 
 
+class Implied(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where `library` is imported, an untyped call is taken to be on `receiver`."""
+
+    library: str
+    path: str
+    receiver: str
+    keywords_only: bool = False
+
+
 class CatalogFile(Struct, forbid_unknown_fields=True):
     writers: list[WriterGroup] = []
+    implied: list[Implied] = []
     invokers: list[Invoker] = []
     outbound: list[Outbound] = []
     paths: dict[str, list[str]] = {}

@@ -19,7 +19,7 @@ class Assignments(Expressions):
 
     def assignment_statement(self, statement: Assignment) -> None:
         is_plain = isinstance(statement, ast.Assign)
-        targets = (
+        targets: list[ast.expr] = (
             statement.targets
             if isinstance(statement, ast.Assign)
             else [statement.target]

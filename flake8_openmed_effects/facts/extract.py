@@ -28,8 +28,9 @@ def extract(
     roots: Collection[str],
 ) -> Facts:
     """`leads` are imported paths that are notable; `roots`, the project's packages."""
-    survey = _Survey(module, Notable(module, Interest(module.catalog, leads), roots))
-    notable, lowered = survey.notable, module.graph.lowered
+    interest = Interest(module.catalog, leads)
+    notable, lowered = Notable(module, interest, roots), module.graph.lowered
+    survey = _Survey(module, notable, UseFinder(module, interest, imports, roots))
     # Each step may read further functions, which the others must then see.
     while True:
         notable.read_functions()
@@ -75,9 +76,11 @@ def extract(
 class _Survey:
     """One look at each scope that has been read, for all the finders."""
 
-    def __init__(self, module: Module, notable: Notable) -> None:
+    def __init__(self, module: Module, notable: Notable, finder: UseFinder) -> None:
         self._module = module
-        self._finder = UseFinder(module, notable.interest)
+        self._finder = finder
+        for name in finder.implied.by_name:
+            notable.watch_word(name, method)
         self._may_read_fhir = may_read_fhir(module)
         if self._may_read_fhir:
             notable.watch_word("get", given_a_url)

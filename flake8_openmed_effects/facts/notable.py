@@ -72,7 +72,8 @@ class Notable:
                 self.add(owner)
 
     def watch_word(self, word: str, shape: Shape | None = None) -> None:
-        self._unseen[word.encode()] = shape
+        key = word.encode()
+        self._unseen[key] = shape if self._unseen.get(key, shape) is shape else None
 
     def read_functions(self) -> None:
         module = self._module

@@ -1,28 +1,39 @@
 """Finding the calls and mentions that may be effects."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from ..catalog.model import Proof
-from ..catalog.patterns import last_name
+from ..catalog.patterns import Patterns, last_name, root_name
 from .calls import with_bound_arguments
 from .effects import effects_of, looks_like_writer
 from .interest import Interest
 from .marks import unscoped_sql
 from .module import Module
-from .nodes import Call, Node
+from .nodes import Attr, Call, Node, Spread
 from .proofs import argument, prove
-from .records import UNKNOWN, Role, Use
+from .records import UNKNOWN, Import, Role, Use
 from .scopes import Scope, spelled_name
 
 
 class UseFinder:
-    def __init__(self, module: Module, interest: Interest) -> None:
+    def __init__(
+        self,
+        module: Module,
+        interest: Interest,
+        imports: Iterable[Import],
+        roots: Collection[str],
+    ) -> None:
         self._module = module
         self._catalog = module.catalog
         self._interest = interest
+        self._roots = roots
+        imported = {root_name(each.module) for each in imports}
+        self.implied = Patterns(
+            (i.path, i) for i in self._catalog.implied if i.library in imported
+        )
 
     def definition(self, scope: Scope) -> Iterator[Use]:
         if scope.is_function and last_name(scope.name) in self._catalog.wrappers:
@@ -30,7 +41,8 @@ class UseFinder:
             yield self._use(scope, scope.at, "defined", last_name(scope.name), ())
 
     def is_named_like_writer(self, call: Call) -> bool:
-        return spelled_name(call.at) in self._catalog.untyped
+        name = spelled_name(call.at)
+        return name in self._catalog.untyped or name in self.implied.by_name
 
     def call(self, call: Call) -> Iterator[Use]:
         module = self._module
@@ -40,7 +52,7 @@ class UseFinder:
         if "operator.methodcaller" in written and call.args:
             written = module.typer.attributes((UNKNOWN,), call.args[0])
             call = Call(call.func, call.args[1:], call.keywords, call.at, call.scope)
-        paths = module.linker.resolve_all(written)
+        paths = module.linker.resolve_all(written) + self._implied_paths(call)
         use = self._use(
             call.scope, call.at, "decorator" if call.decorates else role, name, paths
         )
@@ -66,6 +78,24 @@ class UseFinder:
         use = self._use(scope, at, role, "", paths)
         if paths and self._is_worth_keeping(use):
             yield use
+
+    def _implied_paths(self, call: Call) -> tuple[str, ...]:
+        """What the file's imports suggest, unless the receiver is a library's."""
+        if (
+            not isinstance(call.func, Attr)
+            or call.func.name not in self.implied.by_name
+        ):
+            return ()
+        assert isinstance(call.func.at, ast.Attribute)
+        implied = self.implied.match(
+            f"{UNKNOWN}.{spelled_name(call.func.at.value)}.{call.func.name}"
+        )
+        roots = set(map(root_name, self._module.linked(call.func))) - {UNKNOWN}
+        if implied is None or not roots.issubset(self._roots):
+            return ()
+        if implied.keywords_only and not all(isinstance(a, Spread) for a in call.args):
+            return ()
+        return (f"{implied.receiver}.{call.func.name}",)
 
     def _is_open(self, use: Use) -> bool:
         """Whether another file has a say in what is used."""

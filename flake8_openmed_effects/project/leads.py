@@ -1,11 +1,25 @@
 """Which of a module's imports it must follow closely, given what other modules hold."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
-from ..facts.linker import Linker
+from ..catalog.patterns import last_name
 from ..facts.interest import is_public, is_source
+from ..facts.linker import Linker
 from ..facts.records import DYNAMIC, LAZY_HOOK, REQUESTS, Facts, Import
 from .definitions import Definitions
+from .layout import Layout
+
+
+def likely_leads(
+    imports: Iterable[Import], layout: Layout, homes: Set[str]
+) -> set[str]:
+    """A guess that saves reading a file twice: names from modules such as `models`."""
+    return bound_modules(imports, layout.children).union(
+        f"{each.module}.{name}"
+        for each in imports
+        if each.module in layout.children and last_name(each.module) in homes
+        for name in each.names
+    )
 
 
 def bound_modules(
@@ -35,9 +49,12 @@ class Leads:
         self._loaders: set[str] = set()
         self._verdicts: dict[str, bool] = {}
         for path, facts in definitions.facts.items():
-            if facts.notable:
+            # Heirs and re-exports may prove notable too; asking now saves a round.
+            if names := facts.notable.union(
+                facts.subclasses, self._reexports(path, facts)
+            ):
                 module = self._layout.files[path].module
-                self._claimed[module] = facts.notable.union(self._claimed.get(module, ()))
+                self._claimed[module] = names.union(self._claimed.get(module, ()))
                 self._loaders.update(
                     f"{module}:{load.function.partition('.')[0]}"
                     for load in facts.loads
@@ -49,7 +66,9 @@ class Leads:
         needed = bound_modules(facts.imports, self._layout.children)
         for each in facts.imports:
             claimed = self._claimed.get(each.module, frozenset())
-            for name in claimed if each.names == ("*",) else claimed.intersection(each.names):
+            for name in (
+                claimed if each.names == ("*",) else claimed.intersection(each.names)
+            ):
                 path = f"{each.module}.{name}"
                 if self._is_loader(path):
                     needed |= {path, path + REQUESTS}
@@ -59,13 +78,21 @@ class Leads:
             module, _, hook = load.callee.rpartition(".")
             if hook == LAZY_HOOK and self._loaders:
                 attributes = (f"{module}.{name}" for _, name in load.targets)
-                needed.update(path + REQUESTS for path in attributes if self._is_loader(path))
+                needed.update(
+                    path + REQUESTS for path in attributes if self._is_loader(path)
+                )
         return needed.difference(followed)
+
+    def _reexports(self, path: str, facts: Facts) -> Iterator[str]:
+        for each in facts.imports if self._layout.files[path].is_package else ():
+            yield from each.names
 
     def _is_loader(self, path: str) -> bool:
         """Whether this is a function that imports by key, or a class that has one."""
         module, _, name = path.rpartition(".")
-        if self._definitions.is_module(module) and name not in self._claimed.get(module, ()):
+        if self._definitions.is_module(module) and name not in self._claimed.get(
+            module, ()
+        ):
             return False
         resolved = self._linker.resolve(path)
         return any(each.removesuffix("()") in self._loaders for each in resolved)
@@ -73,7 +100,9 @@ class Leads:
     def _is_notable(self, path: str) -> bool:
         if path not in self._verdicts:
             self._verdicts[path] = False  # What a cycle gets.
-            self._verdicts[path] = any(map(self._is_notable_value, self._contents(path)))
+            self._verdicts[path] = any(
+                map(self._is_notable_value, self._contents(path))
+            )
         return self._verdicts[path]
 
     def _is_notable_value(self, path: str) -> bool:

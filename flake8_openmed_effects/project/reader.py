@@ -18,7 +18,7 @@ from ..facts.records import Facts
 from ..facts.source import Source, UnreadableSource, deep_stack
 from .cache import digest
 from .layout import Layout, SourceFile
-from .leads import bound_modules
+from .leads import likely_leads
 
 T = TypeVar("T")
 
@@ -78,7 +78,9 @@ class Reader:
             with deep_stack():
                 module = self._open(file, entry)
                 imports = tuple(imports_of(module))
-                bound = bound_modules(imports, self.layout.children)
+                bound = likely_leads(
+                    imports, self.layout, module.catalog.words["store_modules"]
+                )
                 entry.leads = tuple(sorted(bound.union(leads)))
                 entry.found = extract(module, imports, entry.leads, self.layout.roots)
                 module.discard()

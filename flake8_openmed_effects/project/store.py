@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from ..facts.flow_records import Flows
-from ..facts.records import Facts
+from ..facts.records import Details, Facts
 from .cache import Cache
 from .definitions import Definitions
 from .layout import Layout, SourceFile
@@ -70,10 +70,19 @@ class Store:
                 self._entries[file.path] = entry
             else:  # An edit seldom changes the leads, so the old ones save a round.
                 jobs.append((file, entry.leads if entry else ()))
-        is_settled = not jobs and len(cached) == len(files)  # As it was when saved.
-        self._read(jobs)
-        while not is_settled and (jobs := self._short_of_leads(files)):
+        is_same_set = cached.keys() == {file.path for file in files}
+        while jobs or not is_same_set:
+            before = [self._entries.get(f.path) or cached.get(f.path) for f, _ in jobs]
             self._read(jobs)
+            # Other files are affected only by a change in what these offer them.
+            is_local = is_same_set and all(
+                old and _offers(old.found) == _offers(self._entries[file.path].found)
+                for old, (file, _) in zip(before, jobs, strict=True)
+            )
+            jobs = self._short_of_leads(
+                [file for file, _ in jobs] if is_local else files
+            )
+            is_same_set = True
         self._save(cached, any(restamped))
         return {file.path: self._entries[file.path].found for file in files}
 
@@ -185,3 +194,10 @@ class Store:
         with suppress(OSError):
             return os.path.getsize(self._layout.absolute(file.path))
         return 0
+
+
+def _offers(facts: Facts) -> object:
+    symbols = msgpack.decode(facts.details, type=Details).symbols
+    loaders = {load.function for load in facts.loads if load.forwards}
+    stars = [each.module for each in facts.imports if each.names == ("*",)]
+    return facts.notable, symbols, loaders, stars

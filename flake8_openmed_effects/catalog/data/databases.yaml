@@ -31,7 +31,7 @@ writers:
          create_collection]
       db.insert:
         [insert_one, insert_many, bulk_create, abulk_create, bulk_insert_mappings,
-         add_all, insertInto, insert_into]
+         add_all, insertInto, insert_into, insert_rows, insert_rows_json]
       db.update:
         [update_one, update_many, replace_one, find_one_and_update,
          find_one_and_replace, bulk_update, abulk_update, bulk_update_mappings]
@@ -39,7 +39,7 @@ writers:
         [delete_one, delete_many, find_one_and_delete, delete_instance, delete_by_id,
          adelete, flushdb, flushall, hdel]
       db.write:
-        [to_sql, to_gbq, write_database, write_delta, write_iceberg, write_pandas,
+        [upsert, to_sql, to_gbq, write_database, write_delta, write_iceberg, write_pandas,
          saveAsTable, bulk_write, bulk_save_objects, update_or_create,
          aupdate_or_create, aget_or_create, asave, hset, hmset, hsetnx, hincrby, setex,
          setnx, mset, lpush, rpush, sadd, zadd, xadd]
@@ -96,11 +96,12 @@ writers:
       db.update: [update, aupdate]
       db.delete: [delete]
       db.write: [get_or_create]
-  - receiver: django.db.models**.{QuerySet,Manager}()**
+  - receiver: django.db.models**.{QuerySet,Manager}**
     calls: *manager_calls
   - receiver: "**.{objects,_default_manager}**{(),[]}"
-    calls: &model_calls {db.write: [save], db.delete: [delete]}
-  - receiver: "{django,rest_framework,mongoengine}.**"
+    calls: &model_calls {db.write: [save, save_m2m], db.delete: [delete]}
+  - receiver: "{django.{db,forms,contrib,shortcuts,core.files},rest_framework.serializers,
+      mongoengine}**"
     calls: *model_calls
   - receiver: django.{db.models,contrib,shortcuts}.**{(),[]}.*
     calls: {db.insert: [add, create], db.delete: [remove, clear], db.write: [set]}
@@ -145,6 +146,15 @@ writers:
          config_set]
       broker.publish: [publish, spublish]
 
+implied:
+  # A file's `save` takes a path; a model's or a form's takes no positional argument.
+  - {library: django, path: "**.{save,save_m2m}", keywords_only: true,
+     receiver: django.db.models.Model()}
+  - {library: django, path: "**.*{s,_set,manager}.{create,get_or_create}",
+     keywords_only: true, receiver: django.db.models.Manager()}
+  - {library: sqlalchemy, path: "**.{session,*_session,db}.{add,merge,flush}",
+     receiver: sqlalchemy.orm.Session()}
+
 paths:
   # Calls that stand for the text that they are given.
   same_text:
@@ -163,8 +173,13 @@ paths:
     # These build a statement; running it is the effect.
     - "{sqlalchemy,sqlalchemy.sql,sqlalchemy.sql.expression,sqlmodel}.delete"
     - peewee.**.select()**.execute
+    # A view's inbound handlers, and signals, whose receivers are checked where they are.
+    - "{django.views,django.contrib.*.views,rest_framework}.**.{post,put,patch}"
+    - django.{dispatch**.Signal(),db.models.signals.*}.send
 
 words:
+  # Where projects tend to keep their models and sessions.
+  store_modules: [models, db, database, extensions]
   # Functions that sqlglot does not model and that only read.
   sql_reads:
     [bm25, changes, char, current_setting, date, datetime, format_type, glob, hex,
