@@ -4,7 +4,7 @@ import inspect
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -24,17 +24,20 @@ class SurfaceCheckFailed(AssertionError):
 
 
 def assert_surfaces_clean(
-    *surfaces: object, root: str | os.PathLike[str] | None = None
+    *surfaces: object,
+    root: str | os.PathLike[str] | None = None,
+    trusted: Collection[str] = (),
 ) -> list[str]:
     """Run the reachability ban from the modules that these objects' handlers are in.
 
     A surface is a FastAPI, Starlette or Flask app, an argparse parser, a click
     command, an MCP server, a callable, or a collection of any of these. Nothing is
-    dispatched. Returns the modules that were checked.
+    dispatched. A handler from another library fails, unless `trusted` names that
+    library. Returns the modules that were checked.
     """
     folder = find_root(Path.cwd()) if root is None else Path(os.path.abspath(root))
     with Project.at(folder) as project:
-        modules = sorted(_modules(project, surfaces))
+        modules = sorted(_modules(project, surfaces, {*FRAMEWORKS, *trusted}))
         findings = [
             finding for finding in Gate(project).setup if finding.code != "OME002"
         ]
@@ -48,7 +51,9 @@ def assert_surfaces_clean(
     return modules
 
 
-def _modules(project: Project, surfaces: Iterable[object]) -> set[str]:
+def _modules(
+    project: Project, surfaces: Iterable[object], trusted: set[str]
+) -> set[str]:
     layout = project.layout
     by_file = {
         os.path.realpath(layout.absolute(f.path)): f.module for f in layout.checked()
@@ -58,7 +63,7 @@ def _modules(project: Project, surfaces: Iterable[object]) -> set[str]:
         handlers = Handlers(surface)
         for handler in handlers.runnable:
             file = _source_file(handler)
-            if file not in by_file and not _is_provided(handler, file):
+            if file not in by_file and not _is_provided(handler, file, trusted):
                 name = getattr(handler, "__qualname__", type(handler).__qualname__)
                 where = "is outside `packages`" if file else "cannot be found"
                 raise SurfaceCheckFailed(f"The source of the handler `{name}` {where}.")
@@ -85,11 +90,11 @@ def _source_file(handler: Any) -> str | None:
     )
 
 
-def _is_provided(handler: Any, file: str | None) -> bool:
+def _is_provided(handler: Any, file: str | None, trusted: set[str]) -> bool:
     """The frameworks' own handlers, such as FastAPI's docs, and Python's."""
     is_function = inspect.isfunction(handler)
     module = handler.__globals__.get("__name__") if is_function else handler.__module__
     root = str(module).partition(".")[0]
     if root in sys.stdlib_module_names:
         return True
-    return root in FRAMEWORKS and file is not None
+    return root in trusted and file is not None

@@ -14,6 +14,7 @@ from typing import Any
 
 FRAMEWORKS = frozenset(
     {"fastapi", "starlette", "flask", "werkzeug", "click", "typer", "mcp", "fastmcp"}
+    | {"strawberry"}
 )
 
 # Where the frameworks keep what they will run.

@@ -117,3 +117,9 @@ def test_a_handler_that_reaches_a_legacy_module_fails(sample, build, name):
 def test_a_handler_that_cannot_be_checked_fails(sample, build, source, cause):
     with pytest.raises(SurfaceCheckFailed, match=cause):
         assert_surfaces_clean(build(source), root=sample.root)
+
+
+def test_another_library_can_be_trusted(sample, build):
+    surface = build("import yaml\nsurface = [handle, yaml.safe_load]")
+    checked = assert_surfaces_clean(surface, root=sample.root, trusted=["yaml"])
+    assert checked == ["live.handlers"]
