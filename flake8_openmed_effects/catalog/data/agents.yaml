@@ -210,9 +210,9 @@ words:
     [run, read, write, send, call, invoke, ainvoke, create, save, load, search, fetch,
      execute, request, post, put, patch, delete, open, start, stop, get_resource]
   # They make a function worth reading, whatever its file imports.
-  telling: [get_resource, guard_fhir_input, csrf_exempt, require_POST]
+  telling: [get_resource, guard_fhir_input]
   # Importing one starts the rules in a module, since no call need show its use.
-  seed_imports: [BaseTool, FHIRClient]
+  seed_imports: [BaseTool, FHIRClient, csrf_exempt, require_POST]
   tool_bases: [BaseTool]
   tool_methods: [_run, _arun]
   # The keywords by which a registrar takes a function.
