@@ -29,11 +29,11 @@ _ATTRIBUTES = (
 
 
 class Handlers:
-    """`runnable` are functions and classes that get called; `holders` keep them."""
+    """`runnable` are what gets called; `holders` keep or wrap them."""
 
     def __init__(self, surface: object) -> None:
         self.runnable: list[Any] = []
-        self.holders: list[type] = []
+        self.holders: list[Any] = []
         seen: dict[int, object] = {}
         pending: list[Any] = [surface]
         while pending:
@@ -52,7 +52,8 @@ class Handlers:
         elif inspect.isclass(thing):
             self.runnable.append(thing)
         elif inspect.isroutine(thing):
-            self.runnable.append(thing)
+            is_wrapper = hasattr(thing, "__wrapped__")
+            (self.holders if is_wrapper else self.runnable).append(thing)
             yield from _inner_functions(thing)
         elif isinstance(thing, functools.partial):
             yield thing.func
