@@ -56,7 +56,7 @@ rules:
             regex: (?x)^(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
               | fetchval | prepare | query | raw | read_database | read_database_uri | read_sql
               | read_sql_query | scalar | scalars | sql)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - pattern-either:
       - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
@@ -162,7 +162,7 @@ rules:
         - metavariable-regex:
             metavariable: $NAME
             regex: (?x)^(copy)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - patterns:
       - patterns:
@@ -189,7 +189,7 @@ rules:
             metavariable: $NAME
             regex: (?x)^(copy_from_query | cursor | fetch | fetchmany | fetchrow | fetchval
               | prepare)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - patterns:
       - pattern-either:
@@ -231,7 +231,7 @@ rules:
         - metavariable-regex:
             metavariable: $NAME
             regex: (?x)^(query)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - patterns:
       - patterns:
@@ -245,7 +245,7 @@ rules:
         - metavariable-regex:
             metavariable: $NAME
             regex: (?x)^(from_query | query | sql)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - patterns:
       - pattern-either:
@@ -349,7 +349,7 @@ rules:
         - metavariable-regex:
             metavariable: $NAME
             regex: (?x)^(exec | scalar | scalars | stream_scalars)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - patterns:
       - pattern-either:
@@ -555,7 +555,7 @@ rules:
         - metavariable-regex:
             metavariable: $NAME
             regex: (?x)^(sql)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)\b/",
+      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
           ...)
     - patterns:
       - patterns:

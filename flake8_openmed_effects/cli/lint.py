@@ -3,9 +3,12 @@
 import os
 import shutil
 from argparse import Namespace
+from pathlib import Path
 
 from ..lint.merge import all_findings
-from .common import UsageError, open_project, open_revision
+from ..output.sarif import sarif
+from ..project.files import replace_file
+from .common import UsageError, open_project, open_revision, page_for
 from .report import report
 
 SEMGREP_VARIABLE = "OPENMED_EFFECTS_SEMGREP"
@@ -26,4 +29,10 @@ def lint(arguments: Namespace) -> int:
             if since is None or since.has_changed(file.path)
         ]
         findings = all_findings(project, files, os.path.abspath(semgrep))
+    if arguments.sarif_file:
+        log = sarif(page_for(project), findings)
+        try:
+            replace_file(Path(arguments.sarif_file), log.encode())
+        except OSError:
+            raise UsageError("--sarif-file cannot be written to.") from None
     return report(project, findings, arguments.format, since)

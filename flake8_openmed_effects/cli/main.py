@@ -102,7 +102,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     add("check", "report every finding", reports).add_argument(
         "--since", metavar="REF", help="put findings on lines changed since then first"
     )
-    add("lint", "run the gate, ruff and Semgrep as one", reports).add_argument(
+    lint = add("lint", "run the gate, ruff and Semgrep as one", reports)
+    lint.add_argument("--sarif-file", metavar="PATH", help="write SARIF there too")
+    lint.add_argument(
         "--since",
         metavar="REF",
         help="give ruff and Semgrep only the files changed since then, "

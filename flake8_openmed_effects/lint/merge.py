@@ -2,7 +2,7 @@
 
 import ast
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,24 +28,41 @@ def all_findings(
     if any(finding.code != UNREAD for finding in gate.setup):
         return findings  # There is no policy to hold the files to.
     readable = [file for file in files if not project.facts[file.path].failure]
-    matches = sorted(_matches(project, readable, semgrep)) if readable else []
+    matches = sorted(tool_matches(project, readable, semgrep)) if readable else []
     for path, group in groupby(matches, lambda match: match.path):
         from_gate = [finding for finding in findings if finding.path == path]
-        owners = _owners_by_line(project.store.reader.text(path))
-        seen = set()
-        for match in group:
-            owner = (
-                project.layout.files[path].module,
-                owners.get(match.line, MODULE_OWNER),
-            )
-            is_known = any(_covers(known, match, owner[1]) for known in from_gate)
-            if not is_known and (match.line, match.code) not in seen:
-                seen.add((match.line, match.code))
-                findings.append(_as_finding(match, *owner))
+        findings += _beyond(
+            from_gate,
+            group,
+            project.layout.files[path].module,
+            project.store.reader.text(path),
+        )
     return sorted(findings)
 
 
-def _matches(
+def _beyond(
+    from_gate: list[Finding], matches: Iterable[Match], module: str, text: str
+) -> Iterator[Finding]:
+    """Of the matches in one file, each that nothing before it has reported."""
+    owners: dict[int, str] = {}
+    imports: dict[int, int] = {}
+    for owner, node in owned_nodes(text):
+        if isinstance(node, ast.expr | ast.stmt | ast.alias):
+            owners[node.lineno] = owner
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imports |= {name.lineno: node.lineno for name in node.names}
+    seen = set()
+    for match in matches:
+        function = owners.get(match.line, MODULE_OWNER)
+        # ruff points at the imported name, and the others at the statement.
+        whole = match._replace(line=imports.get(match.line, match.line))
+        is_known = any(_covers(known, whole, function) for known in from_gate)
+        if not is_known and (whole.line, match.code) not in seen:
+            seen.add((whole.line, match.code))
+            yield _as_finding(match, module, function)
+
+
+def tool_matches(
     project: Project, files: Sequence[SourceFile], semgrep: str
 ) -> list[Match]:
     """The tools read a copy, in which no ignore file, link or encoding hides a file."""
@@ -72,14 +89,6 @@ def _mark_packages(tree: Path, copies: dict[str, SourceFile]) -> None:
     for name, file in copies.items():
         for folder in Path(name).parents[: file.module.count(".") + file.is_package]:
             (tree / folder / "__init__.py").touch()
-
-
-def _owners_by_line(text: str) -> dict[int, str]:
-    return {
-        node.lineno: owner
-        for owner, node in owned_nodes(text)
-        if isinstance(node, ast.expr | ast.stmt)
-    }
 
 
 def _as_finding(match: Match, module: str, function: str) -> Finding:

@@ -22,7 +22,7 @@ COMPUTED = code_for("dynamic.call")
 
 _WRITING_SQL = (
     r"(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN"
-    r"|(CREATE|DROP|ALTER)\s+TABLE)\b"
+    r"|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)"
 )
 
 
