@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ..catalog.model import Invoker
 from .arguments import given
 from .module import Module
-from .nodes import Attr, Call, Item, Node, Spread, Unknown, may_be_callable
+from .nodes import Attr, Call, Imported, Item, Node, Spread, Unknown, may_be_callable
 from .records import Role
 from .scopes import Scope
 
@@ -66,6 +66,11 @@ def _passed(
 
 def with_bound_arguments(module: Module, call: Call) -> Call:
     """The call with the arguments that a `partial` has put before its own."""
+    root = call.func
+    while isinstance(root, Attr):
+        root = root.base
+    if b"partial" not in module.words.all or isinstance(module.sole(root), Imported):
+        return call
     options = module.folder.resolve(call.func)
     made = options[0][0]
     if len(options) == 1 and isinstance(made, Call) and made.args:

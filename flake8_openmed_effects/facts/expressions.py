@@ -36,7 +36,7 @@ from .nodes import (
 )
 from .scopes import Escape, State, merge
 
-_ADDS_ONE = frozenset({"append", "appendleft", "add", "insert", "write"})
+_ADDS_ONE = frozenset({"append", "appendleft", "add", "insert", "write", "put_nowait"})
 _ADDS_MANY = frozenset({"extend", "update", "writelines"})
 _HOST_PARTS = frozenset({"hostname", "netloc", "host"})
 _SEQUENCES: dict[type, str] = {ast.List: "list", ast.Tuple: "tuple", ast.Set: "set"}
@@ -204,7 +204,8 @@ class Expressions(Names):
         return call
 
     def _note_mutation(self, method: Attr, call: Call) -> None:
-        if method.name in _ADDS_ONE and call.args:
+        is_queued = method.name == "put" and len(call.args) == 1 and not call.keywords
+        if is_queued or (method.name in _ADDS_ONE and call.args):
             self.store(method.base, None, call.args[-1])
         elif method.name == "setdefault" and len(call.args) == 2:
             self.store(method.base, *call.args)

@@ -55,7 +55,6 @@ class _Builder:
         self._indexes: dict[Node, int | None] = {}
         self._owners = {node: scope.owner for node, scope in module.graph.accesses}
         self._invoked: dict[Call, Call] = {}
-        self._has_partials = b"partial" in module.words.all
         self._has_tenant_sql = names_tenant_table(module)
         self._raises = list(module.words.lines_with(b"raise"))
         self._host_readers = {
@@ -292,7 +291,7 @@ class _Builder:
 
     def _call(self, written: Call) -> int:
         module = self._module
-        call = with_bound_arguments(module, written) if self._has_partials else written
+        call = with_bound_arguments(module, written)
         func, paths = bare(call.func), self._paths(call.func)
         if isinstance(func, Attr):
             receiver = self._step(func.base)

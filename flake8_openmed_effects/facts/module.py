@@ -45,6 +45,7 @@ class Module:
         self.typer = Typer(self)
         self.folder = Folder(self)
         self._searched: set[tuple[str, Shape | None]] = set()
+        self._is_all_read = False
         lower_module(self.graph)
         self._functions = sorted(self.graph.waiting, key=_first_line)
         self._starts = list(map(_first_line, self._functions))
@@ -104,8 +105,11 @@ class Module:
 
     def read_all(self) -> None:
         self.read(self._functions)
+        self._is_all_read = True
 
     def read_mentions_of(self, name: str, shape: Shape | None = None) -> None:
+        if self._is_all_read:
+            return
         if (name, shape) not in self._searched and (name, None) not in self._searched:
             self._searched.add((name, shape))
             self.read(

@@ -181,6 +181,7 @@ class Statements(Assignments):
     def _loop(self, statement: ast.For | ast.AsyncFor | ast.While) -> None:
         items = None if isinstance(statement, ast.While) else self.value(statement.iter)
         before, outer_start = self.state, self.loop_start
+        first_call = len(self.scope.calls)
         self.loop_start = self.next_binding()
         heads = {name: Choice([value]) for name, value in before.values.items()}
         self.state = State(dict(heads), before.called, before.alive)
@@ -196,6 +197,12 @@ class Statements(Assignments):
         self.block(statement.body)
         self._loops.pop()
         again = merge([self.state, *continues])
+        # What one pass has called comes before every call of the next.
+        repeated = (
+            {name for name, _ in again.called - before.called} if again.alive else set()
+        )
+        for call in self.scope.calls[first_call:] if repeated else ():
+            call.after |= repeated
         for name, head in heads.items():
             if again.values.get(name, head) is not head:
                 head.options.append(again.values[name])
@@ -315,6 +322,13 @@ class Statements(Assignments):
         self._plain(statement)
         self.state.alive = False
 
+    def _assert(self, statement: ast.Assert) -> None:
+        test, outer = self.value(statement.test), self.conditions
+        if statement.msg is not None:
+            self.value(statement.msg)
+        self._assume(test, True)
+        self.conditions = outer
+
     def _global(self, statement: ast.Global | ast.Nonlocal) -> None:
         for name in statement.names:
             owner = self.graph.top
@@ -361,6 +375,7 @@ _LOWER: dict[type, Callable[[Statements, Any], None]] = {
     ast.AsyncWith: Statements._with,
     ast.Match: Statements._match,
     ast.Return: Statements._return,
+    ast.Assert: Statements._assert,
     ast.Raise: Statements._raise,
     ast.Global: Statements._global,
     ast.Nonlocal: Statements._global,

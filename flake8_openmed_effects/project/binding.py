@@ -33,13 +33,13 @@ class Binder:
             return []
         return sorted(self._passed_as(call.beside(callee)))
 
-    def callers(self, name: str) -> Iterator[Place]:
+    def callers(self, name: str, is_local: bool) -> Iterator[Place]:
         """The calls for which `targets` may give this function."""
         graph = self._graph
-        yield from graph.callers(name)
+        yield from graph.callers(name, is_local)
         found = graph.function(name)
         is_method = found is not None and found[1].is_method
-        for place in graph.namesakes(name):
+        for place in graph.namesakes(name, is_local):
             step = place.step
             if step.op == "call" and is_method and self._is_duck_typed(step):
                 yield place

@@ -19,6 +19,7 @@ _LIFE_CYCLE = (
     *("__init__", "__post_init__"),
     *("__enter__", "__exit__", "__aenter__", "__aexit__"),
 )
+_TABLE_READS = ("get", "items", "values")
 _NEARBY_FUNCTIONS = 20
 
 
@@ -44,8 +45,7 @@ class CallGraph(Units):
         self.linker = Linker(self)
         self._targets: dict[tuple[tuple[str, ...], bool], list[str]] = {}
         self._overrides: dict[str, list[str]] = {}
-        self._readers: dict[str, list[Place]] = {}
-        self._spelled_alike: dict[tuple[str, str], list[Place]] = {}
+        self._spelled_alike: dict[str, list[Place]] = {}
 
     def resolve(self, step: Step) -> tuple[str, ...]:
         return self.linker.resolve_all(step.paths)
@@ -112,32 +112,27 @@ class CallGraph(Units):
         """These functions, and the first few that they reach."""
         return (visit.name for visit in islice(self.walk(names), _NEARBY_FUNCTIONS))
 
-    def callers(self, name: str) -> list[Place]:
+    def callers(self, name: str, is_local: bool = False) -> list[Place]:
         return [
             place
-            for place in self.namesakes(name)
+            for place in self.namesakes(name, is_local)
             if place.step.op in ("call", "get") and name in self.targets(place.step)
         ]
 
-    def namesakes(self, name: str) -> list[Place]:
+    def namesakes(self, name: str, is_local: bool) -> list[Place]:
         """The steps that are spelled as a use of this function would be."""
         owner, _, own = name.rpartition(".")
         is_implicit = own in ("__init__", "__call__")
-        key = name, last_name(owner if is_implicit else name)
-        if key not in self._spelled_alike:
-            self._spelled_alike[key] = self._named(*key)
-        return self._spelled_alike[key]
+        return self._named(name, last_name(owner if is_implicit else name), is_local)
 
-    def readers(self, variable: str) -> list[Place]:
+    def readers(self, variable: str, is_local: bool) -> list[Place]:
         """The steps that read a module's variable or a class's field."""
-        if variable not in self._readers:
-            self._readers[variable] = [
-                place
-                for place in self._named(variable, last_name(variable))
-                if place.step.op in ("get", "ref")
-                and any(variable in self._origins(path) for path in place.step.paths)
-            ]
-        return self._readers[variable]
+        return [
+            place
+            for place in self._named(variable, last_name(variable), is_local)
+            if place.step.op in ("get", "ref")
+            and any(variable in self._origins(path) for path in place.step.paths)
+        ]
 
     def referenced(self, place: Place) -> set[str]:
         """The functions that a value is, wraps, or is made by."""
@@ -148,6 +143,27 @@ class CallGraph(Units):
             if step.op != "param"
             for name in self._callables(step, with_instances=True)
         }
+
+    def handlers(self, place: Place) -> dict[str, bool]:
+        """The functions that a value is (true), and those called to make it (false)."""
+        found: dict[str, bool] = {}
+        pending, seen = [place.position], {place.position}
+        for position in pending:
+            step = place.unit.steps[position] if position != CONSTANT else Step("join")
+            sources = step.inputs
+            if step.op == "call":
+                found = dict.fromkeys(self._callables(step), False) | found
+                made = Step("ref", paths=tuple(f"{path}()" for path in step.paths))
+                found |= dict.fromkeys(self._callables(made, with_instances=True), True)
+                # A wrapper's arguments, or the table that a method takes from.
+                sources = step.inputs[0 if step.name in _TABLE_READS else 1 :]
+            elif step.op in ("ref", "get"):
+                named = self._callables(step, with_instances=True)
+                found |= dict.fromkeys(named, True)
+                sources = () if named or step.paths else sources
+            pending += [source for source in sources if source not in seen]
+            seen.update(sources)
+        return found
 
     def parameters_behind(self, place: Place) -> list[Place]:
         return [each for each in self.ingredients(place) if each.step.op == "param"]
@@ -164,8 +180,16 @@ class CallGraph(Units):
                 found += [Place(place.unit, source) for source in fresh]
         return found
 
-    def _named(self, definition: str, name: str) -> list[Place]:
-        """The steps that go by this name or an alias, wherever it is in reach."""
+    def _named(self, definition: str, name: str, is_local: bool) -> list[Place]:
+        """The steps that go by this name; with `is_local`, in its own file only."""
+        if is_local:
+            unit = self.unit(definition.rpartition(":")[0])
+            return [Place(unit, i) for i in unit.by_name.get(name, ())] if unit else []
+        if definition not in self._spelled_alike:
+            self._spelled_alike[definition] = self._named_anywhere(definition, name)
+        return self._spelled_alike[definition]
+
+    def _named_anywhere(self, definition: str, name: str) -> list[Place]:
         module, _, own = definition.rpartition(":")
         owner = own.rpartition(".")[0]
         homes = (
@@ -180,7 +204,7 @@ class CallGraph(Units):
             files = self.users(
                 [module, *filter(None, homes)], name if is_own_name else ""
             )
-            for unit in self.load(f for f in files if self.mentions(f, spelled)):
+            for unit in self.load(f for f in files if self.has_name(f, spelled)):
                 places += [
                     Place(unit, index) for index in unit.by_name.get(spelled, ())
                 ]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ..catalog.patterns import last_name
 from ..facts.effects import is_route
-from ..facts.flow_records import CONSTANT, DECORATES, READ_ONLY, SUBSCRIPTION
+from ..facts.flow_records import CONSTANT, DECORATES, READ_ONLY, SUBSCRIPTION, Step
 from .callgraph import CallGraph
 from .units import DECORATOR_ROLES, REGISTRAR_ROLES, Place, Unit
 
@@ -13,10 +13,13 @@ Kind = Literal["tool", "route", "command"]
 
 
 class EntryPoint(NamedTuple):
+    """Not `is_direct`, it makes the handler or is called by an unnamed one."""
+
     kind: Kind
     name: str
     is_read_only: bool = False
     is_subscription: bool = False
+    is_direct: bool = True
 
 
 def entry_points(graph: CallGraph, units: Iterable[Unit]) -> list[EntryPoint]:
@@ -50,6 +53,9 @@ def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
     unit, step = place.unit, place.step
     # In `server.tool(...)(handler)`, the inner call has the name and the options.
     is_curried = all(path.endswith("()") for path in step.paths)
+    is_registrar = is_curried or DECORATES in step.marks or SUBSCRIPTION in step.marks
+    if not is_registrar and _only_decorates(graph, step):
+        return  # Such as a table's `get`; resolving it would load other files.
     paths = [path.removesuffix("()") for path in graph.resolve(step)]
     paths += [
         path.removesuffix("()")
@@ -65,14 +71,28 @@ def _registered(graph: CallGraph, place: Place) -> Iterator[EntryPoint]:
     if kind is None:
         return
     if DECORATES in step.marks:
-        names = {f"{unit.file.module}:{step.function}"}
+        names = {unit.qualify(step.function): True}
     else:
         given = zip(step.keywords, step.inputs[1:], strict=True)
         keywords = graph.project.catalog.words["handler_keywords"]
-        values = [place.beside(i) for name, i in given if not name or name in keywords]
-        names = {name for value in values for name in graph.referenced(value)}
+        # argparse has no name of its own for a handler.
+        values = (
+            i for name, i in given if not name or name in keywords or kind == "command"
+        )
+        names = {}
+        for value in values:
+            names |= graph.handlers(place.beside(value))
     for name in sorted(filter(graph.function, names)):
-        yield EntryPoint(kind, name, READ_ONLY in marks, SUBSCRIPTION in marks)
+        if names[name] or kind == "tool":
+            yield EntryPoint(
+                kind, name, READ_ONLY in marks, SUBSCRIPTION in marks, names[name]
+            )
+
+
+def _only_decorates(graph: CallGraph, call: Step) -> bool:
+    registrars = (graph.project.catalog.role(role).by_name for role in REGISTRAR_ROLES)
+    names = set(map(last_name, call.paths))
+    return all(map(names.isdisjoint, registrars))
 
 
 def _marks(graph: CallGraph, call: Place) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ class Label(NamedTuple):
     is_past_host: bool = False
 
     def vetted(self) -> "Label":
-        return Label(self.kind, self.parts, True)
+        return self._replace(is_past_host=True)
 
     def inside(self, name: str) -> "Label":
         parts = (*self.parts, name)

@@ -114,9 +114,7 @@ class Layout:
     def _discover(self) -> Iterator[SourceFile]:
         for entry in self.config.packages or (".",):
             if not os.path.exists(self.absolute(entry)):
-                self.problems.append(
-                    ("packages", f"package `{entry}` does not exist")
-                )
+                self.problems.append(("packages", f"package `{entry}` does not exist"))
                 continue
             found = list(self._walk(entry, self._module_at(entry)))
             if not found:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from ..facts.flow_records import CONSTANT, ENUMERATED, Step
 from .binding import Binder
 from .callgraph import CallGraph
-from .labels import REQUESTS, Kind, Label, Transfers
+from .labels import FROM_CALLER, REQUESTS, Kind, Label, Transfers
 from .reach import Hop
 from .roles import Roles
 from .units import Place
@@ -30,6 +30,10 @@ _SINKS: dict[Sink, tuple[tuple[Kind, ...], str]] = {
 
 # Recursion wraps data in ever new ways. Past this many, all of an argument counts.
 _MAX_LABELS = 6
+
+# A field or variable is shared by all who use it, so each one blurs where data goes.
+_MAX_STORES = 4
+_READS_STORED = "reads it from"
 
 # The function, parameter and label by which data entered.
 Context = tuple[str, int, Label] | None
@@ -53,6 +57,9 @@ class Trail(NamedTuple):
             found.append(trail.hop)
             trail = trail.before
         return tuple(reversed(found))
+
+    def stores(self) -> int:
+        return sum(hop.action.startswith(_READS_STORED) for hop in self.hops())
 
 
 class Arrival(NamedTuple):
@@ -139,8 +146,11 @@ class Taint:
         if stored not in self.facts:
             self._add(stored, trail)
             variable = place.unit.qualify(place.step.name)
-            for reader in self._graph.readers(variable):
-                hop = reader.hop(f"reads it from {variable}")
+            is_input = source.label.kind in FROM_CALLER
+            if trail.stores() >= (1 if is_input else _MAX_STORES):
+                return
+            for reader in self._graph.readers(variable, is_local=is_input):
+                hop = reader.hop(f"{_READS_STORED} {variable}")
                 longer = Trail(hop, trail) if hop.line else trail
                 self._add(Fact(reader, source.label), longer)
 
@@ -162,7 +172,8 @@ class Taint:
                     self._hand_back(name, step, Fact(call, label, outer), before)
         elif (left := Fact(place, label)) not in self.facts:
             self.facts.add(left)
-            for call in self._binder.callers(name):
+            # An argument goes back only the way that it came, or within its file.
+            for call in self._binder.callers(name, is_local=label.kind == "argument"):
                 if self._roles.of(call.step) in ("", "fhir_read", "response"):
                     self._hand_back(name, step, Fact(call, label), trail)
 

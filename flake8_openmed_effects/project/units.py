@@ -181,11 +181,18 @@ class Units:
     def mentions(self, file: SourceFile, word: str) -> bool:
         return word in self._text(file)
 
+    def has_name(self, file: SourceFile, name: str) -> bool:
+        """As a whole word, which is slower to tell than `mentions`."""
+        text = self._text(file)
+        return (
+            name in text
+            and re.search(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", text)
+            is not None
+        )
+
     def _may_export(self, module: str, name: str) -> bool:
         return any(
-            file.is_package
-            or self.mentions(file, name)
-            or self.mentions(file, "import *")
+            self.has_name(file, name) or self.mentions(file, "import *")
             for file in self._layout.modules.get(module, ())
         )
 

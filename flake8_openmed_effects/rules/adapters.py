@@ -68,6 +68,7 @@ def _is_seed(project: Project, file: SourceFile) -> bool:
     return facts.may_seed and any(
         seeds.first(use.paths) or seeds.first(project.linker.resolve_all(use.paths))
         for use in project.details(file).uses
+        if use.name
     )
 
 

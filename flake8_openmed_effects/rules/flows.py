@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..catalog.patterns import last_name
+from ..facts import flow_records as flow
 from ..facts.flow_records import Step
 from ..project.callgraph import CallGraph
 from ..project.entrypoints import EntryPoint, entry_points
@@ -19,6 +20,9 @@ _SOURCES: dict[str, tuple[Kind, str]] = {
     "fhir_search": ("search", "searches FHIR content"),
     "guard": ("guarded", "screens FHIR content"),
 }
+_STARTING_MARKS = frozenset(
+    {flow.GIVES_RESPONSE, flow.GIVES_RESOURCE, flow.GIVEN_FHIR_PATH, flow.COPIES_ACTOR}
+)
 _MESSAGES = {
     "model": ("OME301", "`{name}` puts {what} into agent context without the guard"),
     "log": ("OME302", "`{name}` logs {what}; record `finding_dicts()` instead"),
@@ -49,7 +53,6 @@ def flow_findings(
         if _is_run_context(graph, param.step)
     ]
     taint = Taint(graph, roles, set(tools), run_contexts)
-    seeds = graph.project.catalog.seeds.by_name
     attributes = graph.project.catalog.role("fhir_attribute")
     actor_modules = []
     for unit in units:
@@ -59,16 +62,14 @@ def flow_findings(
             elif step.op == "get" and step.name in attributes.by_name:
                 if attributes.first(graph.resolve(step)):
                     taint.start(Place(unit, index), *_SOURCES["fhir_read"])
-            elif step.op == "call" and (
-                step.marks or any(last_name(p) in seeds for p in step.paths)
-            ):
+            elif step.op == "call" and _may_start(graph.project, step):
                 role = roles.of(step)
                 if role in _SOURCES:
                     taint.start(Place(unit, index), *_SOURCES[role])
                 elif role == "actor":
                     actor_modules.append(unit.file.module)
     for entry in entries:
-        if entry.kind == "tool":
+        if entry.kind == "tool" and entry.is_direct:
             _start_parameters(graph, taint, entry, "argument")
         elif entry.is_subscription:
             _start_subscription(graph, taint, entry)
@@ -88,6 +89,16 @@ def unscoped_statements(project: Project) -> Iterator[Finding]:
                 yield Finding(
                     file.path, use.line, use.column, "OME307", message, *owner
                 )
+
+
+def _may_start(project: Project, call: Step) -> bool:
+    """Judged by the gate's own facts, since resolving flows would load other files."""
+    seeds = project.catalog.seeds
+    if not _STARTING_MARKS.isdisjoint(call.marks):
+        return True
+    return any(last_name(path) in seeds.by_name for path in call.paths) and bool(
+        seeds.first(call.paths) or seeds.first(project.linker.resolve_all(call.paths))
+    )
 
 
 def _parameters(graph: CallGraph, name: str) -> list[Place]:
