@@ -11,6 +11,7 @@ from .nodes import (
     Attr,
     Call,
     Cell,
+    Choice,
     Const,
     Container,
     Imported,
@@ -132,7 +133,7 @@ def _has_fhir_url(module: Module, call: Call, has_method: bool) -> bool:
     around = [call.func, *(value for name, value in call.keywords if name == "headers")]
     if not types.isdisjoint(starts) or _says_fhir([*texts, *names]):
         return True
-    texts, names = _ingredients(module, around, through_fields=True)
+    texts, names = _ingredients(module, [Choice([url]), *around], through_fields=True)
     return _says_fhir([*texts, *names])
 
 

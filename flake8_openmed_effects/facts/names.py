@@ -154,8 +154,9 @@ class Names:
         for name, late, start in self._late:
             if name in self.scope.cells:
                 later = [value for bound, value in bindings[start:] if bound == name]
-                unbound = isinstance(late.options[0], Unknown) and later
-                late.options = later if unbound else late.options + later
+                if later and isinstance(late.options[0], Unknown):
+                    late.options[0] = Const(None)  # Not bound yet, so not yet used.
+                late.options += later
 
     def free(self, name: str) -> Node:
         if name not in self._free:

@@ -57,6 +57,8 @@ _EXPLAIN = re.compile(
 _COPY_OUT = re.compile(
     r"\s*COPY\s+(?:\((.*)\)|[\w.\s,\"()]+)\s+TO\s+STDOUT\b", re.I | re.S
 )
+# Quotes and comments whose end depends on the database.
+_DISPUTED = re.compile(r"[\\#`\[]|\$\w*\$|/\*(?:(?!\*/).)*/\*", re.S)
 # MySQL runs what stands in such a comment.
 _LIVE_COMMENT = re.compile(r"/\*M?!")
 
@@ -73,9 +75,17 @@ def effects(text: str, catalog: Catalog) -> tuple[str, ...]:
         for statement, tokens in statements(text)
         for kind in _statement_effects(statement, tokens, catalog)
     ]
-    if not kinds and (not text.strip() or _LIVE_COMMENT.search(text)):
+    if not kinds and (not text.strip() or _is_ambiguous(text)):
         return (UNPROVEN,)
     return tuple(dict.fromkeys(kinds))
+
+
+def _is_ambiguous(text: str) -> bool:
+    """Whether another database could find a statement where sqlglot finds none."""
+    has_inner_semicolon = ";" in text.rstrip().removesuffix(";")
+    return bool(
+        _LIVE_COMMENT.search(text) or (has_inner_semicolon and _DISPUTED.search(text))
+    )
 
 
 def statements(text: str) -> Iterator[tuple[str, list[Token]]]:

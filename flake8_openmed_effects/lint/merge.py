@@ -87,7 +87,7 @@ def tool_matches(
 def _mark_packages(tree: Path, copies: dict[str, SourceFile]) -> None:
     """ruff resolves a relative import by the `__init__.py` files above it."""
     for name, file in copies.items():
-        for folder in Path(name).parents[: file.module.count(".") + file.is_package]:
+        for folder in Path(name).parents[: file.depth]:
             (tree / folder / "__init__.py").touch()
 
 

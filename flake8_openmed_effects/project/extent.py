@@ -11,8 +11,7 @@ def top_level(layout: Layout) -> list[str]:
     entries = set()
     for file in layout.checked():
         parts = file.path.split("/")
-        depth = file.module.count(".") + file.is_package
-        entries.add("/".join(parts[: max(len(parts) - depth, 0)]) or ".")
+        entries.add("/".join(parts[: max(len(parts) - file.depth, 0)]) or ".")
     return sorted(entries)
 
 

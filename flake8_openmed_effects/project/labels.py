@@ -149,7 +149,9 @@ class Transfers:
         if self._catalog.has("same_object", paths):
             return label
         kind = "raw" if label.kind == "response" else label.kind
-        return Label(kind, (), label.is_past_host)
+        # A request holds its body too, but goes only where its URL says.
+        is_body = is_outbound and (keyword or slot - 1) not in roles.host_slot(call)
+        return Label(kind, (), label.is_past_host or is_body)
 
     def _field(self, record: str, position: int) -> str:
         """The field that a plain record's argument fills; empty if it is not known."""

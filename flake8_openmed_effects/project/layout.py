@@ -30,6 +30,12 @@ class SourceFile(NamedTuple):
     def is_package(self) -> bool:
         return self.path.endswith("__init__.py") and self.module != "__init__"
 
+    @property
+    def depth(self) -> int:
+        """How many of its folders are part of its name. Dots in its own are not."""
+        own_dots = self.path.rpartition("/")[2].count(".") - 1
+        return self.module.count(".") - own_dots + self.is_package
+
 
 class Layout:
     def __init__(self, config: Config, files: list[SourceFile] | None = None) -> None:

@@ -33,6 +33,9 @@ _MAX_LABELS = 6
 
 # A field or variable is shared by all who use it, so each one blurs where data goes.
 _MAX_STORES = 4
+# Longer paths are seldom real, and following them all would walk the whole project.
+_MAX_HOPS = 16
+_MAX_INPUT_HOPS = 8
 _READS_STORED = "reads it from"
 
 # The function, parameter and label by which data entered.
@@ -191,7 +194,8 @@ class Taint:
             self._take_argument(place, slot, label, trail)
         is_followed = roles.of(step) in ("", "fhir_read")
         targets = self._binder.targets(place) if is_followed else []
-        for name in targets:
+        limit = _MAX_INPUT_HOPS if label.kind in FROM_CALLER else _MAX_HOPS
+        for name in targets if targets and len(trail.hops()) < limit else ():
             self._descend(place, slot, name, source, trail)
         # A class with no `__init__` of its own is a record of its arguments.
         if any(n.endswith((".__init__", "call__")) or n[-2:] != "__" for n in targets):
