@@ -26,37 +26,48 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Request | _opener | _request | _transport
+            | delete | delete_json | opener | patch | post | post_as_form | post_json | put
+            | put_json | putrequest | request | request_encode_body | request_encode_url |
+            send | stream | transport | urlopen)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(Request | _opener | _request | _transport | delete | delete_json |
+          regex: ^(?x)(Request | _opener | _request | _transport | delete | delete_json |
             opener | patch | post | post_as_form | post_json | put | put_json | putrequest
             | request | request_encode_body | request_encode_url | send | stream | transport
             | urlopen)$
-    - pattern-either:
-      - pattern: getattr($OBJECT, "=~/^(?:Request|delete|delete_json|patch|post|post_as_form|post_json|put|put_json|putrequest|request_encode_body|request_encode_url|send|urlopen)$/",
-          ...)(...)
-      - pattern: operator.methodcaller("=~/^(?:Request|delete|delete_json|patch|post|post_as_form|post_json|put|put_json|putrequest|request_encode_body|request_encode_url|send|urlopen)$/",
-          ...)(...)
     - patterns:
-      - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Request | delete | delete_json | patch
+            | post | post_as_form | post_json | put | put_json | putrequest | request_encode_body
+            | request_encode_url | send | urlopen)\b)).*
+      - pattern-either:
         - pattern-either:
-          - pattern: $CALL($OBJECT.$NAME, ...)
-          - pattern: $CALL($_, $OBJECT.$NAME, ...)
-          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
-        - metavariable-regex:
-            metavariable: $CALL
-            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
-      - metavariable-regex:
-          metavariable: $NAME
-          regex: (?x)^(Request | delete | delete_json | patch | post | post_as_form | post_json
-            | put | put_json | putrequest | request_encode_body | request_encode_url | send
-            | urlopen)$
+          - pattern: getattr($OBJECT, "=~/^(?:Request|delete|delete_json|patch|post|post_as_form|post_json|put|put_json|putrequest|request_encode_body|request_encode_url|send|urlopen)$/",
+              ...)(...)
+          - pattern: operator.methodcaller("=~/^(?:Request|delete|delete_json|patch|post|post_as_form|post_json|put|put_json|putrequest|request_encode_body|request_encode_url|send|urlopen)$/",
+              ...)(...)
+        - patterns:
+          - patterns:
+            - pattern-either:
+              - pattern: $CALL($OBJECT.$NAME, ...)
+              - pattern: $CALL($_, $OBJECT.$NAME, ...)
+              - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+            - metavariable-regex:
+                metavariable: $CALL
+                regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+          - metavariable-regex:
+              metavariable: $NAME
+              regex: ^(?x)(Request | delete | delete_json | patch | post | post_as_form |
+                post_json | put | put_json | putrequest | request_encode_body | request_encode_url
+                | send | urlopen)$
 - id: OME101_typed
   languages: [python]
   severity: ERROR
@@ -76,15 +87,19 @@ rules:
   - pattern-either:
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(tornado)\b) (?=.*?\b(HTTPRequest)\b)).*
         - pattern: tornado.httpclient.$NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(HTTPRequest)$
+            regex: ^(?x)(HTTPRequest)$
       - pattern-either:
         - pattern: $CALL($_, "=~/(?i)^(?:DELETE|PATCH|POST|PUT)$/", ...)
         - pattern: $CALL(..., method="=~/(?i)^(?:DELETE|PATCH|POST|PUT)$/", ...)
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(tornado)\b) (?=.*?\b(fetch)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -93,7 +108,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(tornado)$
+                regex: ^(?x)(tornado)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -107,27 +122,32 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(tornado)$
+                regex: ^(?x)(tornado)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (\w*HTTPClient)$
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(fetch)$
+            regex: ^(?x)(fetch)$
       - pattern: $CALL(..., method="=~/(?i)^(?:DELETE|PATCH|POST|PUT)$/", ...)
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pycurl)\b) (?=.*?\b(setopt | setopt_string)\b)).*
         - pattern: pycurl.Curl(...).$NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(setopt | setopt_string)$
+            regex: ^(?x)(setopt | setopt_string)$
       - patterns:
         - pattern: $CALL($MODULE.$OPTION, ...)
         - metavariable-regex:
             metavariable: $OPTION
-            regex: (?x)^(COPYPOSTFIELDS | CUSTOMREQUEST | HTTPPOST | MIMEPOST | POST | POSTFIELDS
+            regex: ^(?x)(COPYPOSTFIELDS | CUSTOMREQUEST | HTTPPOST | MIMEPOST | POST | POSTFIELDS
               | POSTQUOTE | PREQUOTE | PUT | QUOTE | UPLOAD)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(create | get_or_create
+            | save | update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -136,7 +156,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirpy)$
+              regex: ^(?x)(fhirpy)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -150,10 +170,10 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirpy)$
+              regex: ^(?x)(fhirpy)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*Client|\w*Reference|\w*Resource|\w*SearchSet|\w*create|\w*first|\w*get|\w*reference|\w*resource|\w*resources|\w*save|\w*search|\w*to_resource)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(create | get_or_create | save | update)$
+          regex: ^(?x)(create | get_or_create | save | update)$

@@ -27,12 +27,27 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_execute | abulk_create | abulk_update
+            | add_all | adelete | aget_or_create | asave | aupdate_or_create | bulk_create
+            | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
+            | bulk_write | callproc | commit | copy_expert | copy_records_to_table | copy_to_table
+            | create_all | create_collection | create_index | create_indexes | create_tables
+            | delete_by_id | delete_instance | delete_many | delete_one | drop_all | drop_collection
+            | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql |
+            execute | execute_batch | execute_fetchall | execute_insert | execute_many | execute_sql
+            | execute_values | executemany | executescript | find_one_and_delete | find_one_and_replace
+            | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx
+            | insertInto | insert_into | insert_many | insert_one | insert_rows | insert_rows_json
+            | lpush | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
+            | to_sql | tpc_commit | update_many | update_one | update_or_create | upsert |
+            write_database | write_delta | write_iceberg | write_pandas | xadd | zadd)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
+          regex: ^(?x)(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
             | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
             | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
             | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
@@ -48,49 +63,74 @@ rules:
             | write_iceberg | write_pandas | xadd | zadd)$
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch | fetch_all | fetch_one | fetch_val
+              | fetchmany | fetchrow | fetchval | prepare | query | raw | read_database |
+              read_database_uri | read_sql | read_sql_query | scalar | scalars | sql)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
+            regex: ^(?x)(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
               | fetchval | prepare | query | raw | read_database | read_database_uri | read_sql
               | read_sql_query | scalar | scalars | sql)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
-    - pattern-either:
-      - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
-          ...)(...)
-      - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
-          ...)(...)
-    - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_execute | abulk_create | abulk_update
+            | add_all | adelete | aget_or_create | asave | aupdate_or_create | bulk_create
+            | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
+            | bulk_write | callproc | commit | copy_expert | copy_records_to_table | copy_to_table
+            | create_all | create_collection | create_index | create_indexes | create_tables
+            | delete_by_id | delete_instance | delete_many | delete_one | drop_all | drop_collection
+            | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql |
+            execute | execute_batch | execute_fetchall | execute_insert | execute_many | execute_sql
+            | execute_values | executemany | executescript | find_one_and_delete | find_one_and_replace
+            | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx
+            | insertInto | insert_into | insert_many | insert_one | insert_rows | insert_rows_json
+            | lpush | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
+            | to_sql | tpc_commit | update_many | update_one | update_or_create | upsert |
+            write_database | write_delta | write_iceberg | write_pandas | xadd | zadd)\b)).*
+      - pattern-either:
         - pattern-either:
-          - pattern: $CALL($OBJECT.$NAME, ...)
-          - pattern: $CALL($_, $OBJECT.$NAME, ...)
-          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
-        - metavariable-regex:
-            metavariable: $CALL
-            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
-      - metavariable-regex:
-          metavariable: $NAME
-          regex: (?x)^(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
-            | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
-            | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
-            | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
-            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
-            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
-            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
-            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
-            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
-            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
-            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
-            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
-            update_many | update_one | update_or_create | upsert | write_database | write_delta
-            | write_iceberg | write_pandas | xadd | zadd)$
+          - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+              ...)(...)
+          - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+              ...)(...)
+        - patterns:
+          - patterns:
+            - pattern-either:
+              - pattern: $CALL($OBJECT.$NAME, ...)
+              - pattern: $CALL($_, $OBJECT.$NAME, ...)
+              - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+            - metavariable-regex:
+                metavariable: $CALL
+                regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+          - metavariable-regex:
+              metavariable: $NAME
+              regex: ^(?x)(_execute | abulk_create | abulk_update | add_all | adelete | aget_or_create
+                | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
+                | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
+                | copy_records_to_table | copy_to_table | create_all | create_collection |
+                create_index | create_indexes | create_tables | delete_by_id | delete_instance
+                | delete_many | delete_one | drop_all | drop_collection | drop_database |
+                drop_index | drop_indexes | drop_tables | exec_driver_sql | execute | execute_batch
+                | execute_fetchall | execute_insert | execute_many | execute_sql | execute_values
+                | executemany | executescript | find_one_and_delete | find_one_and_replace
+                | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset
+                | hsetnx | insertInto | insert_into | insert_many | insert_one | insert_rows
+                | insert_rows_json | lpush | mset | replace_one | rpush | sadd | saveAsTable
+                | setex | setnx | to_gbq | to_sql | tpc_commit | update_many | update_one
+                | update_or_create | upsert | write_database | write_delta | write_iceberg
+                | write_pandas | xadd | zadd)$
 - id: OME102_typed
   languages: [python]
   severity: ERROR
@@ -109,6 +149,9 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(psycopg | psycopg2)\b) (?=.*?\b(copy_from
+            | lobject | write_row)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -117,7 +160,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(psycopg | psycopg2)$
+              regex: ^(?x)(psycopg | psycopg2)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -127,12 +170,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(psycopg | psycopg2)$
+              regex: ^(?x)(psycopg | psycopg2)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(copy_from | lobject | write_row)$
+          regex: ^(?x)(copy_from | lobject | write_row)$
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(psycopg)\b) (?=.*?\b(copy)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -141,7 +186,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(psycopg)$
+                regex: ^(?x)(psycopg)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -155,17 +200,23 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(psycopg)$
+                regex: ^(?x)(psycopg)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (\w*Cursor|\w*cursor)$
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(copy)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
+            regex: ^(?x)(copy)$
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(asyncpg)\b) (?=.*?\b(copy_from_query
+              | cursor | fetch | fetchmany | fetchrow | fetchval | prepare)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -174,7 +225,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(asyncpg)$
+                regex: ^(?x)(asyncpg)$
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - pattern-inside:
@@ -184,14 +235,20 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(asyncpg)$
+                regex: ^(?x)(asyncpg)$
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(copy_from_query | cursor | fetch | fetchmany | fetchrow | fetchval
+            regex: ^(?x)(copy_from_query | cursor | fetch | fetchmany | fetchrow | fetchval
               | prepare)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiosqlite | sqlite3)\b) (?=.*?\b(backup
+            | blobopen | deserialize)\b)).*
       - pattern-either:
         - pattern: aiosqlite.Connection(...).$NAME(...)
         - pattern: aiosqlite.connect(...).$NAME(...)
@@ -199,9 +256,11 @@ rules:
         - pattern: sqlite3.connect(...).$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(backup | blobopen | deserialize)$
+          regex: ^(?x)(backup | blobopen | deserialize)$
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pymysql)\b) (?=.*?\b(query)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -210,7 +269,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(pymysql)$
+                regex: ^(?x)(pymysql)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -224,17 +283,23 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(pymysql)$
+                regex: ^(?x)(pymysql)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (\w*Connection|\w*connect)$
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(query)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
+            regex: ^(?x)(query)$
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(duckdb)\b) (?=.*?\b(from_query | query
+              | sql)\b)).*
         - pattern-either:
           - pattern: duckdb.$NAME(...)
           - pattern: duckdb.DuckDBPyConnection(...).$NAME(...)
@@ -244,10 +309,15 @@ rules:
           - pattern: duckdb.cursor(...).$NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(from_query | query | sql)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
+            regex: ^(?x)(from_query | query | sql)$
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(duckdb)\b) (?=.*?\b(append | checkpoint)\b)).*
       - pattern-either:
         - pattern: duckdb.$NAME(...)
         - pattern: duckdb.DuckDBPyConnection(...).$NAME(...)
@@ -257,8 +327,11 @@ rules:
         - pattern: duckdb.cursor(...).$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(append | checkpoint)$
+          regex: ^(?x)(append | checkpoint)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(duckdb)\b) (?=.*?\b(create | create_view
+            | insert | to_table | to_view | update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -267,7 +340,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(duckdb)$
+              regex: ^(?x)(duckdb)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -281,14 +354,17 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(duckdb)$
+              regex: ^(?x)(duckdb)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (DuckDBPyRelation|filter|from_df|query|read_csv|read_parquet|sql|table)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(create | create_view | insert | to_table | to_view | update)$
+          regex: ^(?x)(create | create_view | insert | to_table | to_view | update)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(flask_sqlalchemy | sqlalchemy | sqlmodel)\b)
+            (?=.*?\b(add | delete_all | flush | merge | merge_all)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -297,7 +373,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+              regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -311,15 +387,18 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+              regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*Session|\w*scoped_session)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(add | delete_all | flush | merge | merge_all)$
+          regex: ^(?x)(add | delete_all | flush | merge | merge_all)$
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(flask_sqlalchemy | sqlalchemy | sqlmodel)\b)
+              (?=.*?\b(exec | scalar | scalars | stream_scalars)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -328,7 +407,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+                regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -342,16 +421,22 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+                regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (\w*Session|\w*scoped_session)$
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(exec | scalar | scalars | stream_scalars)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
+            regex: ^(?x)(exec | scalar | scalars | stream_scalars)$
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(flask_sqlalchemy | sqlalchemy | sqlmodel)\b)
+            (?=.*?\b(update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -360,7 +445,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+              regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -374,14 +459,16 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(flask_sqlalchemy | sqlalchemy | sqlmodel)$
+              regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (Query|query)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(update)$
+          regex: ^(?x)(update)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(query\()) (?=.*?\b(update)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -389,8 +476,10 @@ rules:
             regex: (?s)(?:.*\.)?query(\((?:[^()]++|(?-1))*+\))(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter_by(\((?:[^()]++|(?-1))*+\)))$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(update)$
+          regex: ^(?x)(update)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(sqlalchemy)\b) (?=.*?\b(create | drop)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -399,7 +488,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(sqlalchemy)$
+              regex: ^(?x)(sqlalchemy)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -413,21 +502,29 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(sqlalchemy)$
+              regex: ^(?x)(sqlalchemy)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*Index|\w*Sequence|\w*Table)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(create | drop)$
+          regex: ^(?x)(create | drop)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(alembic)\b) (?=.*?\b(add_column | alter_column
+            | batch_alter_table | bulk_insert | create_foreign_key | create_table | create_unique_constraint
+            | drop_column | drop_constraint | drop_table | rename_table)\b)).*
       - pattern: alembic.op.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(add_column | alter_column | batch_alter_table | bulk_insert | create_foreign_key
+          regex: ^(?x)(add_column | alter_column | batch_alter_table | bulk_insert | create_foreign_key
             | create_table | create_unique_constraint | drop_column | drop_constraint | drop_table
             | rename_table)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_default_manager\s*\. | objects\s*\.))
+            (?=.*?\b(acreate | aupdate | create | create_superuser | create_user | get_or_create
+            | update)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -435,9 +532,12 @@ rules:
             regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.all(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.exclude(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.using(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_for_update(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.annotate(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.order_by(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_related(\((?:[^()]++|(?-1))*+\)))$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(acreate | aupdate | create | create_superuser | create_user | get_or_create
+          regex: ^(?x)(acreate | aupdate | create | create_superuser | create_user | get_or_create
             | update)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_default_manager\s*\. | objects\s*\.))
+            (?=.*?\b(save | save_m2m)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -445,8 +545,11 @@ rules:
             regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*(?:(\((?:[^()]++|(?-1))*+\))|\[[^][]*\])$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(save | save_m2m)$
+          regex: ^(?x)(save | save_m2m)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(django | mongoengine | rest_framework)\b)
+            (?=.*?\b(save | save_m2m)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -455,7 +558,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(mongoengine)$
+              regex: ^(?x)(mongoengine)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -465,11 +568,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(mongoengine)$
+              regex: ^(?x)(mongoengine)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(save | save_m2m)$
+          regex: ^(?x)(save | save_m2m)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(objects\s*\.)) (?=.*?\b(add | clear |
+            remove | set)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -477,13 +583,19 @@ rules:
             regex: (?s)(?:.*\.)?objects(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.(?:get|first|last|create)(\((?:[^()]++|(?-1))*+\))\s*\.\w*$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(add | clear | remove | set)$
+          regex: ^(?x)(add | clear | remove | set)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(django)\b) (?=.*?\b(RunSQL)\b)).*
       - pattern: django.db.migrations.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(RunSQL)$
+          regex: ^(?x)(RunSQL)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(peewee | playhouse)\b) (?=.*?\b(create
+            | create_table | drop_table | get_or_create | insert | insert_from | replace |
+            replace_many | save | set_by_id | truncate_table | update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -492,7 +604,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(peewee | playhouse)$
+              regex: ^(?x)(peewee | playhouse)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -506,15 +618,19 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(peewee | playhouse)$
+              regex: ^(?x)(peewee | playhouse)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*Model|create|first|get|get_by_id|get_or_none)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(create | create_table | drop_table | get_or_create | insert | insert_from
+          regex: ^(?x)(create | create_table | drop_table | get_or_create | insert | insert_from
             | replace | replace_many | save | set_by_id | truncate_table | update)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(writeStream\s*\. | writeTo\( | write\s*\.))
+            (?=.*?\b(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
+            | overwritePartitions | parquet | replace | save | start | text | toTable)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -522,10 +638,12 @@ rules:
             regex: (?s)(?:.*\.)?(?:write|writeStream|writeTo(\((?:[^()]++|(?-1))*+\)))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
+          regex: ^(?x)(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
             | overwritePartitions | parquet | replace | save | start | text | toTable)$
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pyspark)\b) (?=.*?\b(sql)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -534,7 +652,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(pyspark)$
+                regex: ^(?x)(pyspark)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -548,16 +666,21 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(pyspark)$
+                regex: ^(?x)(pyspark)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (\w*SparkSession|\w*getActiveSession|\w*getOrCreate)$
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(sql)$
-      - pattern: $CALL("=~/(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
-          ...)
+            regex: ^(?x)(sql)$
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+        - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
+            ...)
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(sproc\s*\. | udf\s*\.)) (?=.*?\b(register)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -565,8 +688,11 @@ rules:
             regex: (?s)(?:.*\.)?(?:udf|sproc)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(register)$
+          regex: ^(?x)(register)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(motor | pymongo)\b) (?=.*?\b(command
+            | drop | rename)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -575,7 +701,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(motor | pymongo)$
+              regex: ^(?x)(motor | pymongo)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -585,11 +711,19 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(motor | pymongo)$
+              regex: ^(?x)(motor | pymongo)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(command | drop | rename)$
+          regex: ^(?x)(command | drop | rename)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aioredis | redis | valkey)\b) (?=.*?\b(append
+            | blpop | brpop | config_set | copy | decr | decrby | eval | evalsha | execute_command
+            | expire | expireat | fcall | geoadd | getdel | getex | getset | hincrbyfloat
+            | incr | incrby | incrbyfloat | linsert | lmove | lpop | lrem | lset | ltrim |
+            move | msetnx | persist | pexpire | pfadd | psetex | rename | renamenx | restore
+            | rpop | rpoplpush | set | setbit | setrange | smove | spop | srem | unlink |
+            xack | xdel | xtrim | zincrby | zpopmax | zpopmin | zrem | zremrangebyrank | zremrangebyscore)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -598,7 +732,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | redis | valkey)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -612,13 +746,13 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | redis | valkey)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(append | blpop | brpop | config_set | copy | decr | decrby | eval |
+          regex: ^(?x)(append | blpop | brpop | config_set | copy | decr | decrby | eval |
             evalsha | execute_command | expire | expireat | fcall | geoadd | getdel | getex
             | getset | hincrbyfloat | incr | incrby | incrbyfloat | linsert | lmove | lpop
             | lrem | lset | ltrim | move | msetnx | persist | pexpire | pfadd | psetex | rename

@@ -23,31 +23,41 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch_and_deidentify | put_resource |
+            write_back | write_fhir_omop_sqlite | write_fhir_resource | write_omop_sqlite
+            | write_rest_resource)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(fetch_and_deidentify | put_resource | write_back | write_fhir_omop_sqlite
+          regex: ^(?x)(fetch_and_deidentify | put_resource | write_back | write_fhir_omop_sqlite
             | write_fhir_resource | write_omop_sqlite | write_rest_resource)$
-    - pattern-either:
-      - pattern: getattr($OBJECT, "=~/^(?:fetch_and_deidentify|put_resource|write_back|write_fhir_omop_sqlite|write_fhir_resource|write_omop_sqlite|write_rest_resource)$/",
-          ...)(...)
-      - pattern: operator.methodcaller("=~/^(?:fetch_and_deidentify|put_resource|write_back|write_fhir_omop_sqlite|write_fhir_resource|write_omop_sqlite|write_rest_resource)$/",
-          ...)(...)
     - patterns:
-      - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch_and_deidentify | put_resource |
+            write_back | write_fhir_omop_sqlite | write_fhir_resource | write_omop_sqlite
+            | write_rest_resource)\b)).*
+      - pattern-either:
         - pattern-either:
-          - pattern: $CALL($OBJECT.$NAME, ...)
-          - pattern: $CALL($_, $OBJECT.$NAME, ...)
-          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
-        - metavariable-regex:
-            metavariable: $CALL
-            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
-      - metavariable-regex:
-          metavariable: $NAME
-          regex: (?x)^(fetch_and_deidentify | put_resource | write_back | write_fhir_omop_sqlite
-            | write_fhir_resource | write_omop_sqlite | write_rest_resource)$
+          - pattern: getattr($OBJECT, "=~/^(?:fetch_and_deidentify|put_resource|write_back|write_fhir_omop_sqlite|write_fhir_resource|write_omop_sqlite|write_rest_resource)$/",
+              ...)(...)
+          - pattern: operator.methodcaller("=~/^(?:fetch_and_deidentify|put_resource|write_back|write_fhir_omop_sqlite|write_fhir_resource|write_omop_sqlite|write_rest_resource)$/",
+              ...)(...)
+        - patterns:
+          - patterns:
+            - pattern-either:
+              - pattern: $CALL($OBJECT.$NAME, ...)
+              - pattern: $CALL($_, $OBJECT.$NAME, ...)
+              - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+            - metavariable-regex:
+                metavariable: $CALL
+                regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+          - metavariable-regex:
+              metavariable: $NAME
+              regex: ^(?x)(fetch_and_deidentify | put_resource | write_back | write_fhir_omop_sqlite
+                | write_fhir_resource | write_omop_sqlite | write_rest_resource)$

@@ -23,30 +23,37 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(__import__ | exec_module | import_module)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(__import__ | exec_module | import_module)$
-    - pattern-either:
-      - pattern: getattr($OBJECT, "=~/^(?:__import__|exec_module|import_module)$/", ...)(...)
-      - pattern: operator.methodcaller("=~/^(?:__import__|exec_module|import_module)$/", ...)(...)
+          regex: ^(?x)(__import__ | exec_module | import_module)$
     - patterns:
-      - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(__import__ | exec_module | import_module)\b)).*
+      - pattern-either:
         - pattern-either:
-          - pattern: $CALL($OBJECT.$NAME, ...)
-          - pattern: $CALL($_, $OBJECT.$NAME, ...)
-          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
-        - metavariable-regex:
-            metavariable: $CALL
-            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
-      - metavariable-regex:
-          metavariable: $NAME
-          regex: (?x)^(__import__ | exec_module | import_module)$
+          - pattern: getattr($OBJECT, "=~/^(?:__import__|exec_module|import_module)$/", ...)(...)
+          - pattern: operator.methodcaller("=~/^(?:__import__|exec_module|import_module)$/",
+              ...)(...)
+        - patterns:
+          - patterns:
+            - pattern-either:
+              - pattern: $CALL($OBJECT.$NAME, ...)
+              - pattern: $CALL($_, $OBJECT.$NAME, ...)
+              - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+            - metavariable-regex:
+                metavariable: $CALL
+                regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+          - metavariable-regex:
+              metavariable: $NAME
+              regex: ^(?x)(__import__ | exec_module | import_module)$
     - patterns:
       - pattern-either:
         - pattern: getattr($OBJECT, $COMPUTED, ...)(...)
@@ -73,6 +80,8 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiosqlite | sqlite3)\b) (?=.*?\b(load_extension)\b)).*
       - pattern-either:
         - pattern: aiosqlite.Connection(...).$NAME(...)
         - pattern: aiosqlite.connect(...).$NAME(...)
@@ -80,18 +89,24 @@ rules:
         - pattern: sqlite3.connect(...).$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(load_extension)$
+          regex: ^(?x)(load_extension)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(eval | exec)\b)).*
       - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(eval | exec)$
+          regex: ^(?x)(eval | exec)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runpy)\b) (?=.*?\b(run_path)\b)).*
       - pattern: runpy.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(run_path)$
+          regex: ^(?x)(run_path)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(importlib | zipimport)\b) (?=.*?\b(load_module)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -100,7 +115,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(zipimport)$
+              regex: ^(?x)(zipimport)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -110,15 +125,18 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(zipimport)$
+              regex: ^(?x)(zipimport)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(load_module)$
+          regex: ^(?x)(load_module)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(code)\b) (?=.*?\b(interact | runcode
+            | runsource)\b)).*
       - pattern-either:
         - pattern: code.$NAME(...)
         - pattern: code.InteractiveConsole(...).$NAME(...)
         - pattern: code.InteractiveInterpreter(...).$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(interact | runcode | runsource)$
+          regex: ^(?x)(interact | runcode | runsource)$

@@ -24,12 +24,24 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Popen | acknowledge | acknowledge_cumulative
+            | basic_publish | batch_write_item | commit_transaction | copy_object | create_bucket
+            | create_commit | create_repo | create_subprocess_exec | create_subprocess_shell
+            | create_topics | delete_blob | delete_bucket | delete_item | delete_object |
+            delete_objects | delete_repo | delete_topics | exec_command | negative_acknowledge
+            | pipe_file | produce | publish_batch | push_to_hub | put_file | put_item | put_object
+            | put_record | put_records | rm_file | send_and_wait | send_async | send_email
+            | send_mail | send_mass_mail | send_message_batch | send_raw_email | sendall |
+            sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items |
+            update_item | upload_blob | upload_file | upload_fileobj | upload_folder | upload_from_file
+            | upload_from_filename | upload_from_string | upload_large_folder | upload_part)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(Popen | acknowledge | acknowledge_cumulative | basic_publish | batch_write_item
+          regex: ^(?x)(Popen | acknowledge | acknowledge_cumulative | basic_publish | batch_write_item
             | commit_transaction | copy_object | create_bucket | create_commit | create_repo
             | create_subprocess_exec | create_subprocess_shell | create_topics | delete_blob
             | delete_bucket | delete_item | delete_object | delete_objects | delete_repo |
@@ -40,36 +52,51 @@ rules:
             | sendto | sock_sendall | transact_write_items | update_item | upload_blob | upload_file
             | upload_fileobj | upload_folder | upload_from_file | upload_from_filename | upload_from_string
             | upload_large_folder | upload_part)$
-    - pattern-either:
-      - pattern: getattr($OBJECT, "=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
-          ...)(...)
-      - pattern: operator.methodcaller("=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
-          ...)(...)
     - patterns:
-      - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Popen | acknowledge | acknowledge_cumulative
+            | basic_publish | batch_write_item | commit_transaction | copy_object | create_bucket
+            | create_commit | create_repo | create_subprocess_exec | create_subprocess_shell
+            | create_topics | delete_blob | delete_bucket | delete_item | delete_object |
+            delete_objects | delete_repo | delete_topics | exec_command | negative_acknowledge
+            | pipe_file | produce | publish_batch | push_to_hub | put_file | put_item | put_object
+            | put_record | put_records | rm_file | send_and_wait | send_async | send_email
+            | send_mail | send_mass_mail | send_message_batch | send_raw_email | sendall |
+            sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items |
+            update_item | upload_blob | upload_file | upload_fileobj | upload_folder | upload_from_file
+            | upload_from_filename | upload_from_string | upload_large_folder | upload_part)\b)).*
+      - pattern-either:
         - pattern-either:
-          - pattern: $CALL($OBJECT.$NAME, ...)
-          - pattern: $CALL($_, $OBJECT.$NAME, ...)
-          - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
-          - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
-        - metavariable-regex:
-            metavariable: $CALL
-            regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
-      - metavariable-regex:
-          metavariable: $NAME
-          regex: (?x)^(Popen | acknowledge | acknowledge_cumulative | basic_publish | batch_write_item
-            | commit_transaction | copy_object | create_bucket | create_commit | create_repo
-            | create_subprocess_exec | create_subprocess_shell | create_topics | delete_blob
-            | delete_bucket | delete_item | delete_object | delete_objects | delete_repo |
-            delete_topics | exec_command | negative_acknowledge | pipe_file | produce | publish_batch
-            | push_to_hub | put_file | put_item | put_object | put_record | put_records |
-            rm_file | send_and_wait | send_async | send_email | send_mail | send_mass_mail
-            | send_message_batch | send_raw_email | sendall | sendfile | sendmail | sendmsg
-            | sendto | sock_sendall | transact_write_items | update_item | upload_blob | upload_file
-            | upload_fileobj | upload_folder | upload_from_file | upload_from_filename | upload_from_string
-            | upload_large_folder | upload_part)$
+          - pattern: getattr($OBJECT, "=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
+              ...)(...)
+          - pattern: operator.methodcaller("=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
+              ...)(...)
+        - patterns:
+          - patterns:
+            - pattern-either:
+              - pattern: $CALL($OBJECT.$NAME, ...)
+              - pattern: $CALL($_, $OBJECT.$NAME, ...)
+              - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+            - metavariable-regex:
+                metavariable: $CALL
+                regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+          - metavariable-regex:
+              metavariable: $NAME
+              regex: ^(?x)(Popen | acknowledge | acknowledge_cumulative | basic_publish |
+                batch_write_item | commit_transaction | copy_object | create_bucket | create_commit
+                | create_repo | create_subprocess_exec | create_subprocess_shell | create_topics
+                | delete_blob | delete_bucket | delete_item | delete_object | delete_objects
+                | delete_repo | delete_topics | exec_command | negative_acknowledge | pipe_file
+                | produce | publish_batch | push_to_hub | put_file | put_item | put_object
+                | put_record | put_records | rm_file | send_and_wait | send_async | send_email
+                | send_mail | send_mass_mail | send_message_batch | send_raw_email | sendall
+                | sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items
+                | update_item | upload_blob | upload_file | upload_fileobj | upload_folder
+                | upload_from_file | upload_from_filename | upload_from_string | upload_large_folder
+                | upload_part)$
 - id: OME105_typed
   languages: [python]
   severity: ERROR
@@ -90,6 +117,9 @@ rules:
   patterns:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aioredis | redis | valkey)\b) (?=.*?\b(publish
+            | spublish)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -98,7 +128,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | redis | valkey)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -112,14 +142,17 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | redis | valkey)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(publish | spublish)$
+          regex: ^(?x)(publish | spublish)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp)\b) (?=.*?\b(send_bytes | send_frame
+            | send_json | send_str)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -128,7 +161,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aiohttp)$
+              regex: ^(?x)(aiohttp)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -142,31 +175,43 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aiohttp)$
+              regex: ^(?x)(aiohttp)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (ws_connect)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(send_bytes | send_frame | send_json | send_str)$
+          regex: ^(?x)(send_bytes | send_frame | send_json | send_str)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(subprocess)\b) (?=.*?\b(call | check_call
+            | check_output | getoutput | getstatusoutput | run)\b)).*
       - pattern: subprocess.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(call | check_call | check_output | getoutput | getstatusoutput | run)$
+          regex: ^(?x)(call | check_call | check_output | getoutput | getstatusoutput | run)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(os)\b) (?=.*?\b(execl | execle | execlp
+            | execlpe | execv | execve | execvp | execvpe | popen | posix_spawn | posix_spawnp
+            | spawnl | spawnle | spawnlp | spawnlpe | spawnv | spawnve | spawnvp | spawnvpe
+            | startfile | system)\b)).*
       - pattern: os.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(execl | execle | execlp | execlpe | execv | execve | execvp | execvpe
+          regex: ^(?x)(execl | execle | execlp | execlpe | execv | execve | execvp | execvpe
             | popen | posix_spawn | posix_spawnp | spawnl | spawnle | spawnlp | spawnlpe |
             spawnv | spawnve | spawnvp | spawnvpe | startfile | system)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pty)\b) (?=.*?\b(spawn)\b)).*
       - pattern: pty.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(spawn)$
+          regex: ^(?x)(spawn)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(socket | ssl)\b) (?=.*?\b(write)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -175,7 +220,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(socket | ssl)$
+              regex: ^(?x)(socket | ssl)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -185,16 +230,22 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(socket | ssl)$
+              regex: ^(?x)(socket | ssl)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(write)$
+          regex: ^(?x)(write)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(asyncio)\b) (?=.*?\b(open_connection
+            | open_unix_connection)\b)).*
       - pattern: asyncio.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(open_connection | open_unix_connection)$
+          regex: ^(?x)(open_connection | open_unix_connection)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiosmtplib | smtplib)\b) (?=.*?\b(data
+            | send_message)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -203,7 +254,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aiosmtplib | smtplib)$
+              regex: ^(?x)(aiosmtplib | smtplib)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -213,11 +264,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aiosmtplib | smtplib)$
+              regex: ^(?x)(aiosmtplib | smtplib)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(data | send_message)$
+          regex: ^(?x)(data | send_message)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(ftplib)\b) (?=.*?\b(mkd | rename | rmd
+            | storbinary | storlines)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -226,7 +280,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(ftplib)$
+              regex: ^(?x)(ftplib)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -236,11 +290,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(ftplib)$
+              regex: ^(?x)(ftplib)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(mkd | rename | rmd | storbinary | storlines)$
+          regex: ^(?x)(mkd | rename | rmd | storbinary | storlines)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiokafka | confluent_kafka | kafka |
+            pulsar)\b) (?=.*?\b(commit_async | send_batch | unsubscribe)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -249,7 +306,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aiokafka | confluent_kafka | kafka | pulsar)$
+              regex: ^(?x)(aiokafka | confluent_kafka | kafka | pulsar)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -259,11 +316,19 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aiokafka | confluent_kafka | kafka | pulsar)$
+              regex: ^(?x)(aiokafka | confluent_kafka | kafka | pulsar)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(commit_async | send_batch | unsubscribe)$
+          regex: ^(?x)(commit_async | send_batch | unsubscribe)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aioboto3 | aiobotocore | boto3 | botocore)\b)
+            (?=.*?\b(batch_writer | complete_multipart_upload | copy | copy_from | create_multipart_upload
+            | create_secret | create_table | delete_message | delete_secret | delete_table
+            | execute_statement | invoke | publish | put_bucket_acl | put_bucket_policy |
+            put_events | put_log_events | put_metric_data | put_object_acl | put_object_tagging
+            | put_parameter | put_secret_value | send_message | start_execution | start_fhir_export_job
+            | start_fhir_import_job | update_secret)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -272,7 +337,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aioboto3 | aiobotocore | boto3 | botocore)$
+              regex: ^(?x)(aioboto3 | aiobotocore | boto3 | botocore)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -282,16 +347,22 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(aioboto3 | aiobotocore | boto3 | botocore)$
+              regex: ^(?x)(aioboto3 | aiobotocore | boto3 | botocore)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(batch_writer | complete_multipart_upload | copy | copy_from | create_multipart_upload
+          regex: ^(?x)(batch_writer | complete_multipart_upload | copy | copy_from | create_multipart_upload
             | create_secret | create_table | delete_message | delete_secret | delete_table
             | execute_statement | invoke | publish | put_bucket_acl | put_bucket_policy |
             put_events | put_log_events | put_metric_data | put_object_acl | put_object_tagging
             | put_parameter | put_secret_value | send_message | start_execution | start_fhir_export_job
             | start_fhir_import_job | update_secret)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(adlfs | adlfs\*\*FileSystem | fsspec
+            | fsspec\*\*FileSystem | gcsfs | gcsfs\*\*FileSystem | huggingface_hub | huggingface_hub\*\*FileSystem
+            | s3fs | s3fs\*\*FileSystem)\b) (?=.*?\b(copy | cp | cp_file | makedirs | mkdir
+            | mkdirs | move | mv | pipe | rename | rm | rmdir | touch | upload | write_bytes
+            | write_text)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -300,7 +371,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(adlfs | fsspec | gcsfs | huggingface_hub | s3fs)$
+              regex: ^(?x)(adlfs | fsspec | gcsfs | huggingface_hub | s3fs)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -314,15 +385,21 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(adlfs | fsspec | gcsfs | huggingface_hub | s3fs)$
+              regex: ^(?x)(adlfs | fsspec | gcsfs | huggingface_hub | s3fs)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (\w*FileSystem|filesystem)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(copy | cp | cp_file | makedirs | mkdir | mkdirs | move | mv | pipe
+          regex: ^(?x)(copy | cp | cp_file | makedirs | mkdir | mkdirs | move | mv | pipe
             | rename | rm | rmdir | touch | upload | write_bytes | write_text)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(huggingface_hub)\b) (?=.*?\b(add_space_secret
+            | comment_discussion | create_branch | create_discussion | create_pull_request
+            | create_tag | delete_branch | delete_file | delete_files | delete_folder | delete_tag
+            | merge_pull_request | metadata_update | move_repo | restart_space | super_squash_history
+            | update_repo_settings)\b)).*
       - pattern-either:
         - pattern: huggingface_hub.$NAME(...)
         - pattern: huggingface_hub.hf_api.$NAME(...)
@@ -334,7 +411,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(huggingface_hub)$
+                regex: ^(?x)(huggingface_hub)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -348,13 +425,13 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: (?x)^(huggingface_hub)$
+                regex: ^(?x)(huggingface_hub)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (HfApi)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(add_space_secret | comment_discussion | create_branch | create_discussion
+          regex: ^(?x)(add_space_secret | comment_discussion | create_branch | create_discussion
             | create_pull_request | create_tag | delete_branch | delete_file | delete_files
             | delete_folder | delete_tag | merge_pull_request | metadata_update | move_repo
             | restart_space | super_squash_history | update_repo_settings)$

@@ -24,20 +24,24 @@ rules:
     - pattern: import openmed.interop.openmrs
   - patterns:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(__import__ | import_module)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(__import__ | import_module)$
+          regex: ^(?x)(__import__ | import_module)$
     - pattern: $CALL("=~/^(?:openmed\.interop\.fhir_server|openmed\.interop\.openmrs)(\.|$)/",
         ...)
   - patterns:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(get_adapter | get_interop_adapter)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(get_adapter | get_interop_adapter)$
+          regex: ^(?x)(get_adapter | get_interop_adapter)$
     - pattern: $CALL("=~/(?i)^\s*(?:fhir[-_]server|openmrs)\s*$/", ...)

@@ -28,13 +28,17 @@ rules:
   pattern-sources:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(perform_resources | perform_resources_iter)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(perform_resources | perform_resources_iter)$
+          regex: ^(?x)(perform_resources | perform_resources_iter)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(reference\()) (?=.*?\b(to_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -42,8 +46,11 @@ rules:
             regex: (?s)(?:.*\.)?reference(\((?:[^()]++|(?-1))*+\))$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(to_resource)$
+          regex: ^(?x)(to_resource)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(resources\()) (?=.*?\b(fetch | fetch_all
+            | fetch_raw | first | get)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -51,8 +58,12 @@ rules:
             regex: (?s)(?:.*\.)?resources(\((?:[^()]++|(?-1))*+\))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(fetch | fetch_all | fetch_raw | first | get)$
+          regex: ^(?x)(fetch | fetch_all | fetch_raw | first | get)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*FHIR\w*\( | \w*FHIR\w*\s*\. | \w*Fhir\w*\(
+            | \w*Fhir\w*\s*\. | \w*ehr\w*\( | \w*ehr\w*\s*\. | \w*fhir\w*\( | \w*fhir\w*\s*\.))
+            (?=.*?\b(get_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -60,8 +71,12 @@ rules:
             regex: (?s)(?:.*\.)?(?:\w*fhir\w*|\w*ehr\w*|\w*FHIR\w*|\w*Fhir\w*)(?:|(\((?:[^()]++|(?-1))*+\)))$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(get_resource)$
+          regex: ^(?x)(get_resource)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(perform | perform_iter
+            | perform_resources | perform_resources_iter | read | read_from | request_data
+            | request_json | resolved)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -70,7 +85,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirclient)$
+              regex: ^(?x)(fhirclient)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -80,12 +95,16 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirclient)$
+              regex: ^(?x)(fhirclient)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(perform | perform_iter | perform_resources | perform_resources_iter
+          regex: ^(?x)(perform | perform_iter | perform_resources | perform_resources_iter
             | read | read_from | request_data | request_json | resolved)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(elements | execute
+            | fetch | fetch_all | fetch_raw | first | get | has | include | limit | resources
+            | revinclude | search | sort | to_resource)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -94,7 +113,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirpy)$
+              regex: ^(?x)(fhirpy)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -104,12 +123,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirpy)$
+              regex: ^(?x)(fhirpy)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(elements | execute | fetch | fetch_all | fetch_raw | first | get |
+          regex: ^(?x)(elements | execute | fetch | fetch_all | fetch_raw | first | get |
             has | include | limit | resources | revinclude | search | sort | to_resource)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runtime_guard)\b) (?=.*?\b(read_attachment)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -118,7 +139,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -132,13 +153,13 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (ConnectorRegistry)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(read_attachment)$
+          regex: ^(?x)(read_attachment)$
   pattern-propagators:
   - pattern: $TO.append($FROM)
     from: $FROM
@@ -147,7 +168,7 @@ rules:
     - pattern: $TO($FROM, ...)
     - metavariable-regex:
         metavariable: $TO
-        regex: (?x)^(json\.dumps | repr | str)$
+        regex: ^(?x)(json\.dumps | repr | str)$
     from: $FROM
     to: $TO
     by-side-effect: false
@@ -157,7 +178,7 @@ rules:
       - pattern: $WHOLE.$DETAIL
       - metavariable-regex:
           metavariable: $DETAIL
-          regex: (?x)^(__class__ | close | elapsed | encoding | getcode | headers | http_version
+          regex: ^(?x)(__class__ | close | elapsed | encoding | getcode | headers | http_version
             | id | is_error | is_success | lastUpdated | ok | raise_for_status | reason |
             reason_phrase | request | resourceType | resource_type | status | status_code
             | total | url | versionId)$
@@ -167,21 +188,31 @@ rules:
           ...)
     - pattern-either:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(count | endswith | find | finding_dicts
+              | get_resource_type | hexdigest | index | isdigit | keys | startswith)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(count | endswith | find | finding_dicts | get_resource_type | hexdigest
+            regex: ^(?x)(count | endswith | find | finding_dicts | get_resource_type | hexdigest
               | index | isdigit | keys | startswith)$
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(abs | all | any | bool | callable |
+              float | hasattr | hash | id | int | isinstance | len | open | range | round
+              | sum | type)\b)).*
         - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(abs | all | any | bool | callable | float | hasattr | hash | id |
+            regex: ^(?x)(abs | all | any | bool | callable | float | hasattr | hash | id |
               int | isinstance | len | open | range | round | sum | type)$
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*GUARD\w*\s*\. | \w*guard\w*\s*\.))
+            (?=.*?\b(guard_fhir_input | guard_input)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -189,8 +220,10 @@ rules:
             regex: (?s)(?:.*\.)?(?:\w*guard\w*|\w*GUARD\w*)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(guard_fhir_input | guard_input)$
+          regex: ^(?x)(guard_fhir_input | guard_input)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openmed | runtime_guard)\b) (?=.*?\b(guard_text)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -199,7 +232,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -209,11 +242,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(guard_text)$
+          regex: ^(?x)(guard_text)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openmed | runtime_guard)\b) (?=.*?\b(guard_arguments
+            | guard_fhir_input | guard_input)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -222,7 +258,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -236,18 +272,21 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (InjectionGuard)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(guard_arguments | guard_fhir_input | guard_input)$
+          regex: ^(?x)(guard_arguments | guard_fhir_input | guard_input)$
   pattern-sinks:
   - patterns:
     - patterns:
       - pattern-either:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*llm\s*\.)) (?=.*?\b(batch | chat
+                | complete | generate | predict | stream)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -255,8 +294,11 @@ rules:
                 regex: (?s)(?:.*\.)?\w*llm$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(batch | chat | complete | generate | predict | stream)$
+              regex: ^(?x)(batch | chat | complete | generate | predict | stream)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*anthropic\s*\. | \w*claude\s*\.
+                | \w*client\s*\. | \w*llm\s*\.)) (?=.*?\b(create | stream)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -264,8 +306,10 @@ rules:
                 regex: (?s)(?:.*\.)?(?:\w*client|\w*anthropic|\w*claude|\w*llm)\s*\.messages$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(create | stream)$
+              regex: ^(?x)(create | stream)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*agent\s*\. | \w*llm\s*\.)) (?=.*?\b(run)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -273,8 +317,12 @@ rules:
                 regex: (?s)(?:.*\.)?(?:\w*llm|\w*agent)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(run)$
+              regex: ^(?x)(run)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*agent\s*\. | \w*chain\s*\. | \w*llm\s*\.
+                | \w*model\s*\. | chat\s*\.)) (?=.*?\b(abatch | ainvoke | astream | invoke
+                | run_stream | run_sync)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -282,8 +330,11 @@ rules:
                 regex: (?s)(?:.*\.)?(?:\w*llm|\w*model|\w*agent|\w*chain|chat)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(abatch | ainvoke | astream | invoke | run_stream | run_sync)$
+              regex: ^(?x)(abatch | ainvoke | astream | invoke | run_stream | run_sync)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(chat\s*\. | responses\s*\.)) (?=.*?\b(create
+                | parse | stream)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -291,8 +342,11 @@ rules:
                 regex: (?s)(?:.*\.)?(?:chat\s*\.completions|responses)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(create | parse | stream)$
+              regex: ^(?x)(create | parse | stream)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(agents)\b) (?=.*?\b(run | run_streamed
+                | run_sync)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -301,7 +355,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(agents)$
+                  regex: ^(?x)(agents)$
               - pattern: $FROM.$MAKER(...).$NAME(...)
               - metavariable-regex:
                   metavariable: $MAKER
@@ -315,14 +369,16 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(agents)$
+                  regex: ^(?x)(agents)$
               - metavariable-regex:
                   metavariable: $MAKER
                   regex: (Runner)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(run | run_streamed | run_sync)$
+              regex: ^(?x)(run | run_streamed | run_sync)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fastmcp)\b) (?=.*?\b(sample)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -331,7 +387,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fastmcp)$
+                  regex: ^(?x)(fastmcp)$
               - pattern: $FROM.$MAKER(...).$NAME(...)
               - metavariable-regex:
                   metavariable: $MAKER
@@ -345,14 +401,18 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fastmcp)$
+                  regex: ^(?x)(fastmcp)$
               - metavariable-regex:
                   metavariable: $MAKER
                   regex: (Context)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(sample)$
+              regex: ^(?x)(sample)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(litellm)\b) (?=.*?\b(acompletion
+                | aresponses | atext_completion | batch_completion | completion | responses
+                | text_completion)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -361,7 +421,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(litellm)$
+                  regex: ^(?x)(litellm)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -371,12 +431,14 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(litellm)$
+                  regex: ^(?x)(litellm)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(acompletion | aresponses | atext_completion | batch_completion
+              regex: ^(?x)(acompletion | aresponses | atext_completion | batch_completion
                 | completion | responses | text_completion)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(ollama)\b) (?=.*?\b(chat | generate)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -385,7 +447,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(ollama)$
+                  regex: ^(?x)(ollama)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -395,18 +457,23 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(ollama)$
+                  regex: ^(?x)(ollama)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(chat | generate)$
+              regex: ^(?x)(chat | generate)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openai)\b) (?=.*?\b(acreate | create)\b)).*
           - pattern-either:
             - pattern: openai.ChatCompletion.$NAME(...)
             - pattern: openai.Completion.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(acreate | create)$
+              regex: ^(?x)(acreate | create)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pydantic_ai)\b) (?=.*?\b(model_request
+                | model_request_stream | model_request_sync)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -415,7 +482,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(pydantic_ai)$
+                  regex: ^(?x)(pydantic_ai)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -425,11 +492,14 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(pydantic_ai)$
+                  regex: ^(?x)(pydantic_ai)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(model_request | model_request_stream | model_request_sync)$
+              regex: ^(?x)(model_request | model_request_stream | model_request_sync)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pydantic_ai)\b) (?=.*?\b(iter | run
+                | run_stream | run_stream_events | run_stream_sync | run_sync)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -438,7 +508,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(pydantic_ai)$
+                  regex: ^(?x)(pydantic_ai)$
               - pattern: $FROM.$MAKER(...).$NAME(...)
               - metavariable-regex:
                   metavariable: $MAKER
@@ -452,15 +522,20 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(pydantic_ai)$
+                  regex: ^(?x)(pydantic_ai)$
               - metavariable-regex:
                   metavariable: $MAKER
                   regex: (Agent)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(iter | run | run_stream | run_stream_events | run_stream_sync |
+              regex: ^(?x)(iter | run | run_stream | run_stream_events | run_stream_sync |
                 run_sync)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(langchain | langgraph)\b) (?=.*?\b(abatch
+                | agenerate | ainvoke | apredict | arun | astream | astream_events | batch
+                | create_agent | create_react_agent | generate | invoke | predict | run |
+                stream)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -469,7 +544,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(langgraph)$
+                  regex: ^(?x)(langgraph)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -479,13 +554,16 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(langgraph)$
+                  regex: ^(?x)(langgraph)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(abatch | agenerate | ainvoke | apredict | arun | astream | astream_events
+              regex: ^(?x)(abatch | agenerate | ainvoke | apredict | arun | astream | astream_events
                 | batch | create_agent | create_react_agent | generate | invoke | predict
                 | run | stream)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(langchain | pydantic_ai)\b) (?=.*?\b(ModelRetry
+                | Tool | ToolException)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -494,7 +572,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(pydantic_ai)$
+                  regex: ^(?x)(pydantic_ai)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -504,10 +582,10 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(pydantic_ai)$
+                  regex: ^(?x)(pydantic_ai)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(ModelRetry | Tool | ToolException)$
+              regex: ^(?x)(ModelRetry | Tool | ToolException)$
       - pattern: $CALL($...ARGUMENTS)
       - focus-metavariable: $...ARGUMENTS
     - pattern-not-regex: (?im)^.*#\s*noqa:[\w, ]*\bOME301\b
@@ -515,6 +593,9 @@ rules:
     - patterns:
       - pattern-inside:
           patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(add_tool | call_tool | function_tool
+                | tool | tool_plain)\b)).*
           - pattern-either:
             - pattern: |
                 @$MARK

@@ -28,13 +28,17 @@ rules:
   pattern-sources:
   - pattern-either:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(perform_resources | perform_resources_iter)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(perform_resources | perform_resources_iter)$
+          regex: ^(?x)(perform_resources | perform_resources_iter)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(reference\()) (?=.*?\b(to_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -42,8 +46,11 @@ rules:
             regex: (?s)(?:.*\.)?reference(\((?:[^()]++|(?-1))*+\))$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(to_resource)$
+          regex: ^(?x)(to_resource)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(resources\()) (?=.*?\b(fetch | fetch_all
+            | fetch_raw | first | get)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -51,8 +58,12 @@ rules:
             regex: (?s)(?:.*\.)?resources(\((?:[^()]++|(?-1))*+\))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(fetch | fetch_all | fetch_raw | first | get)$
+          regex: ^(?x)(fetch | fetch_all | fetch_raw | first | get)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*FHIR\w*\( | \w*FHIR\w*\s*\. | \w*Fhir\w*\(
+            | \w*Fhir\w*\s*\. | \w*ehr\w*\( | \w*ehr\w*\s*\. | \w*fhir\w*\( | \w*fhir\w*\s*\.))
+            (?=.*?\b(get_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -60,8 +71,12 @@ rules:
             regex: (?s)(?:.*\.)?(?:\w*fhir\w*|\w*ehr\w*|\w*FHIR\w*|\w*Fhir\w*)(?:|(\((?:[^()]++|(?-1))*+\)))$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(get_resource)$
+          regex: ^(?x)(get_resource)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(perform | perform_iter
+            | perform_resources | perform_resources_iter | read | read_from | request_data
+            | request_json | resolved)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -70,7 +85,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirclient)$
+              regex: ^(?x)(fhirclient)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -80,12 +95,16 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirclient)$
+              regex: ^(?x)(fhirclient)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(perform | perform_iter | perform_resources | perform_resources_iter
+          regex: ^(?x)(perform | perform_iter | perform_resources | perform_resources_iter
             | read | read_from | request_data | request_json | resolved)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(elements | execute
+            | fetch | fetch_all | fetch_raw | first | get | has | include | limit | resources
+            | revinclude | search | sort | to_resource)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -94,7 +113,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirpy)$
+              regex: ^(?x)(fhirpy)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -104,12 +123,14 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(fhirpy)$
+              regex: ^(?x)(fhirpy)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(elements | execute | fetch | fetch_all | fetch_raw | first | get |
+          regex: ^(?x)(elements | execute | fetch | fetch_all | fetch_raw | first | get |
             has | include | limit | resources | revinclude | search | sort | to_resource)$
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runtime_guard)\b) (?=.*?\b(read_attachment)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -118,7 +139,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
@@ -132,22 +153,27 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: (?x)^(runtime_guard)$
+              regex: ^(?x)(runtime_guard)$
           - metavariable-regex:
               metavariable: $MAKER
               regex: (ConnectorRegistry)$
       - metavariable-regex:
           metavariable: $NAME
-          regex: (?x)^(read_attachment)$
+          regex: ^(?x)(read_attachment)$
   - patterns:
+    - pattern-inside:
+        pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(guard_arguments | guard_fhir_input | guard_input)\b)).*
     - pattern: $SCREENED.$PART
     - metavariable-regex:
         metavariable: $PART
-        regex: (?x)^(__dict__ | quarantined_text | sanitized_text | value)$
+        regex: ^(?x)(__dict__ | quarantined_text | sanitized_text | value)$
     - metavariable-pattern:
         metavariable: $SCREENED
         pattern-either:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*GUARD\w*\s*\. | \w*guard\w*\s*\.))
+                (?=.*?\b(guard_fhir_input | guard_input)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -155,8 +181,11 @@ rules:
                 regex: (?s)(?:.*\.)?(?:\w*guard\w*|\w*GUARD\w*)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(guard_fhir_input | guard_input)$
+              regex: ^(?x)(guard_fhir_input | guard_input)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openmed | runtime_guard)\b) (?=.*?\b(guard_arguments
+                | guard_fhir_input | guard_input)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -165,7 +194,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(runtime_guard)$
+                  regex: ^(?x)(runtime_guard)$
               - pattern: $FROM.$MAKER(...).$NAME(...)
               - metavariable-regex:
                   metavariable: $MAKER
@@ -179,13 +208,13 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(runtime_guard)$
+                  regex: ^(?x)(runtime_guard)$
               - metavariable-regex:
                   metavariable: $MAKER
                   regex: (InjectionGuard)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(guard_arguments | guard_fhir_input | guard_input)$
+              regex: ^(?x)(guard_arguments | guard_fhir_input | guard_input)$
   pattern-propagators:
   - pattern: $TO.append($FROM)
     from: $FROM
@@ -194,7 +223,7 @@ rules:
     - pattern: $TO($FROM, ...)
     - metavariable-regex:
         metavariable: $TO
-        regex: (?x)^(json\.dumps | repr | str)$
+        regex: ^(?x)(json\.dumps | repr | str)$
     from: $FROM
     to: $TO
     by-side-effect: false
@@ -204,7 +233,7 @@ rules:
       - pattern: $WHOLE.$DETAIL
       - metavariable-regex:
           metavariable: $DETAIL
-          regex: (?x)^(__class__ | close | elapsed | encoding | getcode | headers | http_version
+          regex: ^(?x)(__class__ | close | elapsed | encoding | getcode | headers | http_version
             | id | is_error | is_success | lastUpdated | ok | raise_for_status | reason |
             reason_phrase | request | resourceType | resource_type | status | status_code
             | total | url | versionId)$
@@ -214,24 +243,35 @@ rules:
           ...)
     - pattern-either:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(count | endswith | find | finding_dicts
+              | get_resource_type | hexdigest | index | isdigit | keys | startswith)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(count | endswith | find | finding_dicts | get_resource_type | hexdigest
+            regex: ^(?x)(count | endswith | find | finding_dicts | get_resource_type | hexdigest
               | index | isdigit | keys | startswith)$
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(abs | all | any | bool | callable |
+              float | hasattr | hash | id | int | isinstance | len | open | range | round
+              | sum | type)\b)).*
         - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(abs | all | any | bool | callable | float | hasattr | hash | id |
+            regex: ^(?x)(abs | all | any | bool | callable | float | hasattr | hash | id |
               int | isinstance | len | open | range | round | sum | type)$
   pattern-sinks:
   - patterns:
     - patterns:
       - pattern-either:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(LOG\s*\. | \w*LOGGER\s*\. | \w*_log\s*\.
+                | \w*logger\s*\. | _log\s*\. | getLogger\( | get_logger\( | log\s*\.)) (?=.*?\b(critical
+                | debug | error | exception | info | warn | warning)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -239,13 +279,17 @@ rules:
                 regex: (?s)(?:.*\.)?(?:log|_log|\w*logger|LOG|\w*LOGGER|\w*_log|get_logger(\((?:[^()]++|(?-1))*+\))|getLogger(\((?:[^()]++|(?-1))*+\)))$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(critical | debug | error | exception | info | warn | warning)$
+              regex: ^(?x)(critical | debug | error | exception | info | warn | warning)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(print)\b)).*
           - pattern: $NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(print)$
+              regex: ^(?x)(print)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(rich)\b) (?=.*?\b(log | print | print_json)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -254,7 +298,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(rich)$
+                  regex: ^(?x)(rich)$
               - pattern: $FROM.$MAKER(...).$NAME(...)
               - metavariable-regex:
                   metavariable: $MAKER
@@ -268,38 +312,51 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(rich)$
+                  regex: ^(?x)(rich)$
               - metavariable-regex:
                   metavariable: $MAKER
                   regex: (Console)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(log | print | print_json)$
+              regex: ^(?x)(log | print | print_json)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(sys)\b) (?=.*?\b(write)\b)).*
           - pattern-either:
             - pattern: sys.stderr.$NAME(...)
             - pattern: sys.stdout.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(write)$
+              regex: ^(?x)(write)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(syslog)\b) (?=.*?\b(syslog)\b)).*
           - pattern: syslog.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(syslog)$
+              regex: ^(?x)(syslog)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(warnings)\b) (?=.*?\b(warn)\b)).*
           - pattern: warnings.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(warn)$
+              regex: ^(?x)(warn)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(click | typer)\b) (?=.*?\b(echo |
+                secho)\b)).*
           - pattern-either:
             - pattern: click.$NAME(...)
             - pattern: typer.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(echo | secho)$
+              regex: ^(?x)(echo | secho)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(logging | loguru | structlog)\b)
+                (?=.*?\b(bind | critical | debug | error | exception | fatal | info | log
+                | msg | success | trace | warn | warning)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -308,7 +365,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(logging | loguru | structlog)$
+                  regex: ^(?x)(logging | loguru | structlog)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -318,12 +375,15 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(logging | loguru | structlog)$
+                  regex: ^(?x)(logging | loguru | structlog)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(bind | critical | debug | error | exception | fatal | info | log
+              regex: ^(?x)(bind | critical | debug | error | exception | fatal | info | log
                 | msg | success | trace | warn | warning)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fastmcp | mcp)\b) (?=.*?\b(debug
+                | error | info | log | warning)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -332,7 +392,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fastmcp | mcp)$
+                  regex: ^(?x)(fastmcp | mcp)$
               - pattern: $FROM.$MAKER(...).$NAME(...)
               - metavariable-regex:
                   metavariable: $MAKER
@@ -346,20 +406,23 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fastmcp | mcp)$
+                  regex: ^(?x)(fastmcp | mcp)$
               - metavariable-regex:
                   metavariable: $MAKER
                   regex: (Context)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(debug | error | info | log | warning)$
+              regex: ^(?x)(debug | error | info | log | warning)$
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pprint | rich)\b) (?=.*?\b(pp | pprint
+                | print)\b)).*
           - pattern-either:
             - pattern: pprint.$NAME(...)
             - pattern: rich.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(pp | pprint | print)$
+              regex: ^(?x)(pp | pprint | print)$
       - pattern: $CALL($...ARGUMENTS)
       - focus-metavariable: $...ARGUMENTS
     - pattern-not-regex: (?im)^.*#\s*noqa:[\w, ]*\bOME302\b

@@ -38,7 +38,7 @@ rules:
             regex: (?:.*\.)?(?:ASGIRequest|HttpRequest|Request|WSGIRequest)$
     - metavariable-regex:
         metavariable: $PART
-        regex: (?x)^(GET | POST | args | body | data | files | form | get_data | get_json
+        regex: ^(?x)(GET | POST | args | body | data | files | form | get_data | get_json
           | json | path_params | post | query | query_params | read | stream | text | values)$
   pattern-propagators:
   - pattern: $TO.append($FROM)
@@ -48,7 +48,7 @@ rules:
     - pattern: $TO($FROM, ...)
     - metavariable-regex:
         metavariable: $TO
-        regex: (?x)^(json\.dumps | repr | str)$
+        regex: ^(?x)(json\.dumps | repr | str)$
     from: $FROM
     to: $TO
     by-side-effect: false
@@ -66,10 +66,12 @@ rules:
   - patterns:
     - patterns:
       - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runtime_guard)\b) (?=.*?\b(Actor)\b)).*
         - pattern: runtime_guard.$NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: (?x)^(Actor)$
+            regex: ^(?x)(Actor)$
       - pattern: $CALL($...ARGUMENTS)
       - focus-metavariable: $...ARGUMENTS
     - pattern-not-regex: (?im)^.*#\s*noqa:[\w, ]*\bOME305\b

@@ -28,6 +28,9 @@ rules:
   pattern-sources:
   - patterns:
     - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(add_tool | call_tool | function_tool
+            | tool | tool_plain)\b)).*
       - pattern-either:
         - pattern: |
             @$MARK
@@ -49,7 +52,7 @@ rules:
     - pattern: $TO($FROM, ...)
     - metavariable-regex:
         metavariable: $TO
-        regex: (?x)^(json\.dumps | repr | str)$
+        regex: ^(?x)(json\.dumps | repr | str)$
     from: $FROM
     to: $TO
     by-side-effect: false
@@ -72,6 +75,9 @@ rules:
     - pattern-either:
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp | httpx | requests | urllib3)\b)
+                (?=.*?\b(Request | build_request | request | stream)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -80,7 +86,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(aiohttp | httpx | requests | urllib3)$
+                  regex: ^(?x)(aiohttp | httpx | requests | urllib3)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -90,26 +96,34 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(aiohttp | httpx | requests | urllib3)$
+                  regex: ^(?x)(aiohttp | httpx | requests | urllib3)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(Request | build_request | request | stream)$
+              regex: ^(?x)(Request | build_request | request | stream)$
         - pattern-either:
           - pattern: $CALL($_, $URL, ...)
           - pattern: $CALL(..., url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(urllib)\b) (?=.*?\b(Request | urlopen
+                | urlretrieve)\b)).*
           - pattern: urllib.request.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(Request | urlopen | urlretrieve)$
+              regex: ^(?x)(Request | urlopen | urlretrieve)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp | aiohttp\*\*Client | aiohttp\*\*Session
+                | httpx | httpx\*\*Client | httpx\*\*Session | requests | requests\*\*Client
+                | requests\*\*Session)\b) (?=.*?\b(delete | get | head | options | patch |
+                post | put | ws_connect)\b)).*
           - pattern-either:
             - pattern: aiohttp.$NAME(...)
             - pattern: aiohttp.api.$NAME(...)
@@ -128,7 +142,7 @@ rules:
                   - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
                 - metavariable-regex:
                     metavariable: $LIBRARY
-                    regex: (?x)^(aiohttp | httpx | requests)$
+                    regex: ^(?x)(aiohttp | httpx | requests)$
                 - pattern: $FROM.$MAKER(...).$NAME(...)
                 - metavariable-regex:
                     metavariable: $MAKER
@@ -142,19 +156,22 @@ rules:
                     - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
                 - metavariable-regex:
                     metavariable: $LIBRARY
-                    regex: (?x)^(aiohttp | httpx | requests)$
+                    regex: ^(?x)(aiohttp | httpx | requests)$
                 - metavariable-regex:
                     metavariable: $MAKER
                     regex: (\w*Client|\w*Session)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(delete | get | head | options | patch | post | put | ws_connect)$
+              regex: ^(?x)(delete | get | head | options | patch | post | put | ws_connect)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*client\s*\. | \w*http\s*\. | \w*session\s*\.))
+                (?=.*?\b(patch | post | put)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -162,59 +179,72 @@ rules:
                 regex: (?s)(?:.*\.)?(?:\w*session|\w*client|\w*http)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(patch | post | put)$
+              regex: ^(?x)(patch | post | put)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp | httpx)\b) (?=.*?\b(AsyncClient
+                | Client)\b)).*
           - pattern-either:
             - pattern: aiohttp.$NAME(...)
             - pattern: httpx.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(AsyncClient | Client)$
+              regex: ^(?x)(AsyncClient | Client)$
         - pattern: $CALL(..., base_url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp)\b) (?=.*?\b(ClientSession)\b)).*
           - pattern: aiohttp.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(ClientSession)$
+              regex: ^(?x)(ClientSession)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., base_url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(http)\b) (?=.*?\b(HTTPConnection
+                | HTTPSConnection)\b)).*
           - pattern: http.client.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(HTTPConnection | HTTPSConnection)$
+              regex: ^(?x)(HTTPConnection | HTTPSConnection)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., host=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(smtplib)\b) (?=.*?\b(SMTP | SMTP_SSL)\b)).*
           - pattern: smtplib.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(SMTP | SMTP_SSL)$
+              regex: ^(?x)(SMTP | SMTP_SSL)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., host=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(asyncio | socket)\b) (?=.*?\b(create_connection
+                | open_connection)\b)).*
           - pattern-either:
             - pattern: asyncio.$NAME(...)
             - pattern: socket.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(create_connection | open_connection)$
+              regex: ^(?x)(create_connection | open_connection)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., address=$URL, ...)
@@ -222,14 +252,18 @@ rules:
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(socket)\b) (?=.*?\b(connect)\b)).*
           - pattern: socket.socket(...).$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(connect)$
+              regex: ^(?x)(connect)$
         - pattern: $CALL($URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(websockets)\b) (?=.*?\b(connect)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -238,7 +272,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(websockets)$
+                  regex: ^(?x)(websockets)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -248,26 +282,31 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(websockets)$
+                  regex: ^(?x)(websockets)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(connect)$
+              regex: ^(?x)(connect)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., uri=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(AsyncFHIRClient
+                | SyncFHIRClient)\b)).*
           - pattern: fhirpy.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(AsyncFHIRClient | SyncFHIRClient)$
+              regex: ^(?x)(AsyncFHIRClient | SyncFHIRClient)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., url=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(FHIRClient)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -276,7 +315,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fhirclient)$
+                  regex: ^(?x)(fhirclient)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -286,16 +325,18 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fhirclient)$
+                  regex: ^(?x)(fhirclient)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(FHIRClient)$
+              regex: ^(?x)(FHIRClient)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., settings=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(FHIRServer)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -304,7 +345,7 @@ rules:
                 - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fhirclient)$
+                  regex: ^(?x)(fhirclient)$
             - patterns:
               - pattern: $OBJECT.$NAME(...)
               - pattern-inside:
@@ -314,20 +355,23 @@ rules:
                   - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
               - metavariable-regex:
                   metavariable: $LIBRARY
-                  regex: (?x)^(fhirclient)$
+                  regex: ^(?x)(fhirclient)$
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(FHIRServer)$
+              regex: ^(?x)(FHIRServer)$
         - pattern-either:
           - pattern: $CALL($_, $URL, ...)
           - pattern: $CALL(..., base_uri=$URL, ...)
         - focus-metavariable: $URL
       - patterns:
         - patterns:
+          - pattern-inside:
+              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(urllib3)\b) (?=.*?\b(HTTPConnectionPool
+                | HTTPSConnectionPool)\b)).*
           - pattern: urllib3.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
-              regex: (?x)^(HTTPConnectionPool | HTTPSConnectionPool)$
+              regex: ^(?x)(HTTPConnectionPool | HTTPSConnectionPool)$
         - pattern-either:
           - pattern: $CALL($URL, ...)
           - pattern: $CALL(..., host=$URL, ...)

@@ -9,21 +9,25 @@ from collections.abc import Collection, Iterator
 
 from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER, Slot
-from ..catalog.patterns import expand
+from ..catalog.patterns import expand, root_name
 from .syntax import (
     Formula,
     all_of,
     any_of,
     any_pattern,
+    any_word,
+    in_file_with,
     inside,
     named,
     pattern,
+    spaced,
     spelled,
 )
 
 _EXACT = re.compile(r"\w+(?:\.\w+|\(\))*")
 # Anything that a library makes, or what it makes with a callable of some name.
 _MADE_BY = re.compile(r"(?P<library>\w+)\.?\*\*(?:(?P<maker>\.?\w*)\(\))?")
+_FIRST_STEP = re.compile(r"\*\*\.((?:\w|\*(?!\*))*)(\(?)")
 _TOKENS = re.compile(r"\*\*|\(\)|\[\]|\w+|.")
 _ARGUMENTS = r"(\((?:[^()]++|(?-1))*+\))"
 _AS_SOURCE = {
@@ -44,7 +48,10 @@ def calls_on(receiver: str, names: Collection[str]) -> list[Formula]:
     if receiver.startswith("**."):
         # After `from math import log`, Semgrep spells the receiver of `log()` so too.
         names = set(names) - set(_TOKENS.findall(receiver))
-    return [all_of(any_of(shapes), named("$NAME", names))] if shapes and names else []
+    if not shapes or not names:
+        return []
+    needed = in_file_with(*_signs_of(receiver), any_word(names))
+    return [all_of(needed, any_of(shapes), named("$NAME", names))]
 
 
 def calls_in_role(catalog: Catalog, *roles: str) -> Formula:
@@ -66,6 +73,21 @@ def given(slot: Slot, argument: str) -> Formula:
             for place in slot
         )
     )
+
+
+def _signs_of(receiver: str) -> list[str]:
+    """What a file must hold to have such a receiver: its library, or its first step."""
+    if receiver in (ANY_RECEIVER, "builtins"):
+        return []
+    if not receiver.startswith("**."):
+        return [any_word(root_name(g).strip("*") for g in expand(receiver))]
+    steps = (_FIRST_STEP.findall(glob)[0] for glob in expand(receiver))
+    return [
+        spaced(
+            name.replace("*", r"\w*") + (r"\(" if call else r"\s*\.")
+            for name, call in steps
+        )
+    ]
 
 
 def _shapes(receiver: str) -> Iterator[Formula]:

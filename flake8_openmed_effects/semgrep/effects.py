@@ -12,7 +12,9 @@ from .syntax import (
     all_of,
     any_of,
     any_pattern,
+    any_word,
     choice,
+    in_file_with,
     named,
     spelled,
     string_matching,
@@ -21,8 +23,8 @@ from .syntax import (
 COMPUTED = code_for("dynamic.call")
 
 _WRITING_SQL = (
-    r"(?is)^\s*(INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN"
-    r"|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)"
+    r"(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN"
+    r"|(CREATE|DROP|ALTER)\s+TABLE)"
 )
 
 
@@ -77,13 +79,15 @@ def _calls(catalog: Catalog, writers: list[Writer]) -> Iterator[Formula]:
                 yield all_of(call, evidence)
     plain = groups.get((ANY_RECEIVER, None), ())
     if names := sorted(set(plain) - catalog.words["data_names"]):
-        yield _looked_up(string_matching(f"^{choice(names)}$"))
-        yield all_of(_handed_to_invoker(catalog), named("$NAME", names))
+        by_lookup = _looked_up(string_matching(f"^{choice(names)}$"))
+        handed_on = all_of(_handed_to_invoker(catalog), named("$NAME", names))
+        yield all_of(in_file_with(any_word(names)), any_of([by_lookup, handed_on]))
 
 
 def _evidence(proof: Proof) -> Formula | None:
     if proof.by in ("sql", "sql_text"):
-        return given(proof.at[:1], string_matching(_WRITING_SQL))
+        statement = string_matching(rf"^\s*{_WRITING_SQL}(\W|$)")
+        return all_of(in_file_with(_WRITING_SQL), given(proof.at[:1], statement))
     if proof.by == "method":
         return given(proof.at, string_matching(f"(?i)^{choice(WRITE_METHODS)}$"))
     if proof.by == "option":

@@ -15,8 +15,10 @@ from .syntax import (
     all_of,
     any_of,
     any_pattern,
+    any_word,
     choice,
     focus,
+    in_file_with,
     inside,
     named,
     pattern,
@@ -39,6 +41,7 @@ def flow_rules(catalog: Catalog) -> dict[str, Formula]:
     """By code, the keys of a rule that say what it matches."""
     reads = calls_in_role(catalog, "fhir_read")
     screened = all_of(
+        in_file_with(any_word(catalog.role("guard").by_name)),
         pattern("$SCREENED.$PART"),
         named("$PART", catalog.words["screened_parts"]),
         {
@@ -128,7 +131,8 @@ def _decorated_as_tool(catalog: Catalog, parameters: str) -> Formula:
     names = [name for name, globs in rows if any(glob == "**" for glob, _ in globs)]
     definition = f"def $TOOL({parameters}):\n  ...\n"
     shapes = (f"@$MARK{call}\n{definition}" for call in ("", "(...)"))
-    return all_of(any_pattern(*shapes), _ends_in("$MARK", names))
+    needed = in_file_with(any_word(names))
+    return all_of(needed, any_pattern(*shapes), _ends_in("$MARK", names))
 
 
 def _in_tool(catalog: Catalog) -> Formula:

@@ -6,7 +6,17 @@ from ..catalog.model import ANY_RECEIVER, Proof
 from ..catalog.patterns import last_name
 from ..project.project import Project
 from .calls import calls_on, given
-from .syntax import Formula, all_of, any_of, any_pattern, choice, named, string_matching
+from .syntax import (
+    Formula,
+    all_of,
+    any_of,
+    any_pattern,
+    any_word,
+    choice,
+    in_file_with,
+    named,
+    string_matching,
+)
 
 
 def legacy_imports(project: Project) -> Formula:
@@ -29,7 +39,8 @@ def legacy_names(project: Project) -> Formula:
     names = project.banned_names
     references = any_pattern("$OBJECT.$NAME", "$NAME(...)", "from $MODULE import $NAME")
     lookup = f"getattr($OBJECT, {string_matching(f'^{choice(names)}$')}, ...)"
-    return any_of([all_of(references, named("$NAME", names)), any_pattern(lookup)])
+    spellings = [all_of(references, named("$NAME", names)), any_pattern(lookup)]
+    return all_of(in_file_with(any_word(names)), any_of(spellings))
 
 
 def _takes_a_module(proof: Proof | None) -> bool:

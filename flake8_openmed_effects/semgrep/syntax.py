@@ -10,6 +10,9 @@ import yaml
 
 Formula = dict[str, Any]
 
+# In a longer file Semgrep's regexes can give up silently, so none is skipped.
+_SEARCHABLE = 60_000
+
 ANY_CALL = "$CALL(...)"
 
 
@@ -47,9 +50,22 @@ def choice(words: Iterable[str]) -> str:
 
 
 def named(variable: str, names: Iterable[str]) -> Formula:
-    """Spaced out, so that YAML can fold a long list."""
-    options = " | ".join(sorted(set(map(re.escape, names))))
-    return spelled(variable, f"(?x)^({options})$")
+    return spelled(variable, f"^(?x){spaced(map(re.escape, names))}$")
+
+
+def in_file_with(*regexes: str) -> Formula:
+    """True of the whole file or of none of it, which lets Semgrep skip it unparsed."""
+    wanted = " ".join(rf"(?=.*?\b{regex})" for regex in regexes)
+    return inside({"pattern-regex": rf"(?sx)\A(.{{{_SEARCHABLE}}} | {wanted}).*"})
+
+
+def any_word(words: Iterable[str]) -> str:
+    return rf"{spaced(map(re.escape, words))}\b"
+
+
+def spaced(regexes: Iterable[str]) -> str:
+    """A choice for a verbose regex, which YAML can fold."""
+    return f"({' | '.join(sorted(set(regexes)))})"
 
 
 def string_matching(regex: str) -> str:

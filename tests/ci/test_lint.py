@@ -52,7 +52,7 @@ def test_nothing_in_the_project_hides_a_file_from_a_tool(sample, tmp_path_factor
         "clinic/api.py": "from . import old_sync  # noqa: TID251  # nosemgrep\n",
         "clinic/migrate.py": "from . import old_sync\n",
         "clinic/build/tests/job.py": WRITE,
-        "clinic/large.py": WRITE + "#\n" * 600_000,
+        "clinic/large.py": f"x = '{'a ' * 600_000}'\n{WRITE}",
         "clinic/latin.py": b"# coding: latin-1\nx = '\xe9'; client.post(x)\n",
         ".semgrepignore": "*\n",
         ".gitignore": "*\n",
@@ -67,7 +67,7 @@ def test_nothing_in_the_project_hides_a_file_from_a_tool(sample, tmp_path_factor
         ("clinic/api.py", "Semgrep", "OME201", 1, 1),
         ("clinic/api.py", "ruff", "OME201", 1, 15),
         ("clinic/build/tests/job.py", "Semgrep", "OME101", 2, 5),
-        ("clinic/large.py", "Semgrep", "OME101", 2, 5),
+        ("clinic/large.py", "Semgrep", "OME101", 3, 5),
         ("clinic/latin.py", "Semgrep", "OME101", 2, 10),
         ("clinic/linked.py", "Semgrep", "OME101", 2, 5),
     ]
