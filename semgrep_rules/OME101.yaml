@@ -27,10 +27,10 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Request | _opener | _request | _transport
-            | delete | delete_json | opener | patch | post | post_as_form | post_json | put
-            | put_json | putrequest | request | request_encode_body | request_encode_url |
-            send | stream | transport | urlopen)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(Request | _opener | _request
+            | _transport | delete | delete_json | opener | patch | post | post_as_form | post_json
+            | put | put_json | putrequest | request | request_encode_body | request_encode_url
+            | send | stream | transport | urlopen)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -42,8 +42,8 @@ rules:
             | urlopen)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Request | delete | delete_json | patch
-            | post | post_as_form | post_json | put | put_json | putrequest | request_encode_body
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(Request | delete | delete_json
+            | patch | post | post_as_form | post_json | put | put_json | putrequest | request_encode_body
             | request_encode_url | send | urlopen)\b)).*
       - pattern-either:
         - pattern-either:
@@ -88,7 +88,45 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(tornado)\b) (?=.*?\b(HTTPRequest)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(httpx_sse)\b) (?=.*?\b(?=\w\w)(aconnect_sse
+              | connect_sse)\b)).*
+        - pattern: httpx_sse.$NAME(...)
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: ^(?x)(aconnect_sse | connect_sse)$
+      - pattern-either:
+        - pattern: $CALL($_, "=~/(?i)^(?:DELETE|PATCH|POST|PUT)$/", ...)
+        - pattern: $CALL(..., method="=~/(?i)^(?:DELETE|PATCH|POST|PUT)$/", ...)
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(stripe | twilio)\b) (?=.*?\b(?=\w\w)(create
+            | modify | update)\b)).*
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: ^(?x)(stripe | twilio)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: ^(?x)(stripe | twilio)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(create | modify | update)$
+    - patterns:
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(tornado)\b) (?=.*?\b(?=\w\w)(HTTPRequest)\b)).*
         - pattern: tornado.httpclient.$NAME(...)
         - metavariable-regex:
             metavariable: $NAME
@@ -99,7 +137,7 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(tornado)\b) (?=.*?\b(fetch)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(tornado)\b) (?=.*?\b(?=\w\w)(fetch)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -133,7 +171,8 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pycurl)\b) (?=.*?\b(setopt | setopt_string)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pycurl)\b) (?=.*?\b(?=\w\w)(setopt
+              | setopt_string)\b)).*
         - pattern: pycurl.Curl(...).$NAME(...)
         - metavariable-regex:
             metavariable: $NAME
@@ -146,8 +185,8 @@ rules:
               | POSTQUOTE | PREQUOTE | PUT | QUOTE | UPLOAD)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(create | get_or_create
-            | save | update)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirpy)\b) (?=.*?\b(?=\w\w)(create
+            | get_or_create | save | update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:

@@ -28,20 +28,23 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_execute | abulk_create | abulk_update
-            | add_all | adelete | aget_or_create | asave | aupdate_or_create | bulk_create
-            | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_execute | abulk_create
+            | abulk_update | add_all | adelete | aget_or_create | asave | aupdate_or_create
+            | bulk_create | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
             | bulk_write | callproc | commit | copy_expert | copy_records_to_table | copy_to_table
             | create_all | create_collection | create_index | create_indexes | create_tables
-            | delete_by_id | delete_instance | delete_many | delete_one | drop_all | drop_collection
-            | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql |
-            execute | execute_batch | execute_fetchall | execute_insert | execute_many | execute_sql
-            | execute_values | executemany | executescript | find_one_and_delete | find_one_and_replace
-            | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx
-            | insertInto | insert_into | insert_many | insert_one | insert_rows | insert_rows_json
-            | lpush | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
-            | to_sql | tpc_commit | update_many | update_one | update_or_create | upsert |
-            write_database | write_delta | write_iceberg | write_pandas | xadd | zadd)\b)).*
+            | delete_by_id | delete_by_query | delete_instance | delete_many | delete_one
+            | drop_all | drop_collection | drop_database | drop_index | drop_indexes | drop_tables
+            | exec_driver_sql | execute | execute_batch | execute_fetchall | execute_insert
+            | execute_many | execute_sql | execute_values | executemany | executescript |
+            find_one_and_delete | find_one_and_replace | find_one_and_update | flushall |
+            flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into |
+            insert_many | insert_one | insert_rows | insert_rows_json | load_table_from_dataframe
+            | load_table_from_file | load_table_from_json | load_table_from_uri | lpush |
+            mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql
+            | tpc_commit | update_by_query | update_many | update_one | update_or_create |
+            upsert | write_database | write_delta | write_iceberg | write_pandas | xadd |
+            zadd)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -51,56 +54,62 @@ rules:
             | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
             | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
             | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
-            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
-            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
-            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
-            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
-            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
-            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
-            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
-            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
-            update_many | update_one | update_or_create | upsert | write_database | write_delta
-            | write_iceberg | write_pandas | xadd | zadd)$
+            | create_indexes | create_tables | delete_by_id | delete_by_query | delete_instance
+            | delete_many | delete_one | drop_all | drop_collection | drop_database | drop_index
+            | drop_indexes | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall
+            | execute_insert | execute_many | execute_sql | execute_values | executemany |
+            executescript | find_one_and_delete | find_one_and_replace | find_one_and_update
+            | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
+            | insert_many | insert_one | insert_rows | insert_rows_json | load_table_from_dataframe
+            | load_table_from_file | load_table_from_json | load_table_from_uri | lpush |
+            mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql
+            | tpc_commit | update_by_query | update_many | update_one | update_or_create |
+            upsert | write_database | write_delta | write_iceberg | write_pandas | xadd |
+            zadd)$
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch | fetch_all | fetch_one | fetch_val
-              | fetchmany | fetchrow | fetchval | prepare | query | raw | read_database |
-              read_database_uri | read_sql | read_sql_query | scalar | scalars | sql)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aggregate | fetch | fetch_all
+              | fetch_one | fetch_val | fetchmany | fetchrow | fetchval | prepare | query
+              | raw | read_database | read_database_uri | read_sql | read_sql_query | scalar
+              | scalars | sql)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: ^(?x)(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
-              | fetchval | prepare | query | raw | read_database | read_database_uri | read_sql
-              | read_sql_query | scalar | scalars | sql)$
+            regex: ^(?x)(aggregate | fetch | fetch_all | fetch_one | fetch_val | fetchmany
+              | fetchrow | fetchval | prepare | query | raw | read_database | read_database_uri
+              | read_sql | read_sql_query | scalar | scalars | sql)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_execute | abulk_create | abulk_update
-            | add_all | adelete | aget_or_create | asave | aupdate_or_create | bulk_create
-            | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_execute | abulk_create
+            | abulk_update | add_all | adelete | aget_or_create | asave | aupdate_or_create
+            | bulk_create | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
             | bulk_write | callproc | commit | copy_expert | copy_records_to_table | copy_to_table
             | create_all | create_collection | create_index | create_indexes | create_tables
-            | delete_by_id | delete_instance | delete_many | delete_one | drop_all | drop_collection
-            | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql |
-            execute | execute_batch | execute_fetchall | execute_insert | execute_many | execute_sql
-            | execute_values | executemany | executescript | find_one_and_delete | find_one_and_replace
-            | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx
-            | insertInto | insert_into | insert_many | insert_one | insert_rows | insert_rows_json
-            | lpush | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
-            | to_sql | tpc_commit | update_many | update_one | update_or_create | upsert |
-            write_database | write_delta | write_iceberg | write_pandas | xadd | zadd)\b)).*
+            | delete_by_id | delete_by_query | delete_instance | delete_many | delete_one
+            | drop_all | drop_collection | drop_database | drop_index | drop_indexes | drop_tables
+            | exec_driver_sql | execute | execute_batch | execute_fetchall | execute_insert
+            | execute_many | execute_sql | execute_values | executemany | executescript |
+            find_one_and_delete | find_one_and_replace | find_one_and_update | flushall |
+            flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into |
+            insert_many | insert_one | insert_rows | insert_rows_json | load_table_from_dataframe
+            | load_table_from_file | load_table_from_json | load_table_from_uri | lpush |
+            mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql
+            | tpc_commit | update_by_query | update_many | update_one | update_or_create |
+            upsert | write_database | write_delta | write_iceberg | write_pandas | xadd |
+            zadd)\b)).*
       - pattern-either:
         - pattern-either:
-          - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_by_query|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|load_table_from_dataframe|load_table_from_file|load_table_from_json|load_table_from_uri|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_by_query|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
               ...)(...)
-          - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_by_query|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|load_table_from_dataframe|load_table_from_file|load_table_from_json|load_table_from_uri|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_by_query|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
               ...)(...)
         - patterns:
           - patterns:
@@ -120,17 +129,19 @@ rules:
                 | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
                 | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
                 | copy_records_to_table | copy_to_table | create_all | create_collection |
-                create_index | create_indexes | create_tables | delete_by_id | delete_instance
-                | delete_many | delete_one | drop_all | drop_collection | drop_database |
-                drop_index | drop_indexes | drop_tables | exec_driver_sql | execute | execute_batch
-                | execute_fetchall | execute_insert | execute_many | execute_sql | execute_values
-                | executemany | executescript | find_one_and_delete | find_one_and_replace
-                | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset
-                | hsetnx | insertInto | insert_into | insert_many | insert_one | insert_rows
-                | insert_rows_json | lpush | mset | replace_one | rpush | sadd | saveAsTable
-                | setex | setnx | to_gbq | to_sql | tpc_commit | update_many | update_one
-                | update_or_create | upsert | write_database | write_delta | write_iceberg
-                | write_pandas | xadd | zadd)$
+                create_index | create_indexes | create_tables | delete_by_id | delete_by_query
+                | delete_instance | delete_many | delete_one | drop_all | drop_collection
+                | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql
+                | execute | execute_batch | execute_fetchall | execute_insert | execute_many
+                | execute_sql | execute_values | executemany | executescript | find_one_and_delete
+                | find_one_and_replace | find_one_and_update | flushall | flushdb | hdel |
+                hincrby | hmset | hset | hsetnx | insertInto | insert_into | insert_many |
+                insert_one | insert_rows | insert_rows_json | load_table_from_dataframe |
+                load_table_from_file | load_table_from_json | load_table_from_uri | lpush
+                | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
+                | to_sql | tpc_commit | update_by_query | update_many | update_one | update_or_create
+                | upsert | write_database | write_delta | write_iceberg | write_pandas | xadd
+                | zadd)$
 - id: OME102_typed
   languages: [python]
   severity: ERROR
@@ -150,7 +161,7 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(psycopg | psycopg2)\b) (?=.*?\b(copy_from
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(psycopg | psycopg2)\b) (?=.*?\b(?=\w\w)(copy_from
             | lobject | write_row)\b)).*
       - pattern-either:
         - patterns:
@@ -177,7 +188,7 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(psycopg)\b) (?=.*?\b(copy)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(psycopg)\b) (?=.*?\b(?=\w\w)(copy)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -209,13 +220,13 @@ rules:
             regex: ^(?x)(copy)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(asyncpg)\b) (?=.*?\b(copy_from_query
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(asyncpg)\b) (?=.*?\b(?=\w\w)(copy_from_query
               | cursor | fetch | fetchmany | fetchrow | fetchval | prepare)\b)).*
         - pattern-either:
           - patterns:
@@ -242,13 +253,13 @@ rules:
               | prepare)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiosqlite | sqlite3)\b) (?=.*?\b(backup
-            | blobopen | deserialize)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiosqlite | sqlite3)\b)
+            (?=.*?\b(?=\w\w)(backup | blobopen | deserialize)\b)).*
       - pattern-either:
         - pattern: aiosqlite.Connection(...).$NAME(...)
         - pattern: aiosqlite.connect(...).$NAME(...)
@@ -260,7 +271,7 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pymysql)\b) (?=.*?\b(query)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pymysql)\b) (?=.*?\b(?=\w\w)(query)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -292,14 +303,14 @@ rules:
             regex: ^(?x)(query)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(duckdb)\b) (?=.*?\b(from_query | query
-              | sql)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(duckdb)\b) (?=.*?\b(?=\w\w)(from_query
+              | query | sql)\b)).*
         - pattern-either:
           - pattern: duckdb.$NAME(...)
           - pattern: duckdb.DuckDBPyConnection(...).$NAME(...)
@@ -312,12 +323,13 @@ rules:
             regex: ^(?x)(from_query | query | sql)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(duckdb)\b) (?=.*?\b(append | checkpoint)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(duckdb)\b) (?=.*?\b(?=\w\w)(append
+            | checkpoint)\b)).*
       - pattern-either:
         - pattern: duckdb.$NAME(...)
         - pattern: duckdb.DuckDBPyConnection(...).$NAME(...)
@@ -330,8 +342,8 @@ rules:
           regex: ^(?x)(append | checkpoint)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(duckdb)\b) (?=.*?\b(create | create_view
-            | insert | to_table | to_view | update)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(duckdb)\b) (?=.*?\b(?=\w\w)(create
+            | create_view | insert | to_table | to_view | update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -363,8 +375,8 @@ rules:
           regex: ^(?x)(create | create_view | insert | to_table | to_view | update)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(flask_sqlalchemy | sqlalchemy | sqlmodel)\b)
-            (?=.*?\b(add | delete_all | flush | merge | merge_all)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(flask_sqlalchemy | sqlalchemy
+            | sqlmodel)\b) (?=.*?\b(?=\w\w)(add | delete_all | flush | merge | merge_all)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -397,8 +409,8 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(flask_sqlalchemy | sqlalchemy | sqlmodel)\b)
-              (?=.*?\b(exec | scalar | scalars | stream_scalars)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(flask_sqlalchemy | sqlalchemy
+              | sqlmodel)\b) (?=.*?\b(?=\w\w)(exec | scalar | scalars | stream_scalars)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -430,13 +442,13 @@ rules:
             regex: ^(?x)(exec | scalar | scalars | stream_scalars)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(flask_sqlalchemy | sqlalchemy | sqlmodel)\b)
-            (?=.*?\b(update)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(flask_sqlalchemy | sqlalchemy
+            | sqlmodel)\b) (?=.*?\b(?=\w\w)(update)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -468,7 +480,7 @@ rules:
           regex: ^(?x)(update)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(query\()) (?=.*?\b(update)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(query\()) (?=.*?\b(?=\w\w)(update)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -479,7 +491,8 @@ rules:
           regex: ^(?x)(update)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(sqlalchemy)\b) (?=.*?\b(create | drop)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(sqlalchemy)\b) (?=.*?\b(?=\w\w)(create
+            | drop)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -511,9 +524,9 @@ rules:
           regex: ^(?x)(create | drop)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(alembic)\b) (?=.*?\b(add_column | alter_column
-            | batch_alter_table | bulk_insert | create_foreign_key | create_table | create_unique_constraint
-            | drop_column | drop_constraint | drop_table | rename_table)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(alembic)\b) (?=.*?\b(?=\w\w)(add_column
+            | alter_column | batch_alter_table | bulk_insert | create_foreign_key | create_table
+            | create_unique_constraint | drop_column | drop_constraint | drop_table | rename_table)\b)).*
       - pattern: alembic.op.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
@@ -522,9 +535,9 @@ rules:
             | rename_table)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_default_manager\s*\. | objects\s*\.))
-            (?=.*?\b(acreate | aupdate | create | create_superuser | create_user | get_or_create
-            | update)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\. |
+            objects\s*\.)) (?=.*?\b(?=\w\w)(acreate | aupdate | create | create_superuser
+            | create_user | get_or_create | update)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -536,8 +549,8 @@ rules:
             | update)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_default_manager\s*\. | objects\s*\.))
-            (?=.*?\b(save | save_m2m)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\. |
+            objects\s*\.)) (?=.*?\b(?=\w\w)(save | save_m2m)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -548,8 +561,8 @@ rules:
           regex: ^(?x)(save | save_m2m)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(django | mongoengine | rest_framework)\b)
-            (?=.*?\b(save | save_m2m)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(django | mongoengine | rest_framework)\b)
+            (?=.*?\b(?=\w\w)(save | save_m2m)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -574,8 +587,8 @@ rules:
           regex: ^(?x)(save | save_m2m)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(objects\s*\.)) (?=.*?\b(add | clear |
-            remove | set)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(objects\s*\.)) (?=.*?\b(?=\w\w)(add
+            | clear | remove | set)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -586,14 +599,14 @@ rules:
           regex: ^(?x)(add | clear | remove | set)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(django)\b) (?=.*?\b(RunSQL)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(django)\b) (?=.*?\b(?=\w\w)(RunSQL)\b)).*
       - pattern: django.db.migrations.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(RunSQL)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(peewee | playhouse)\b) (?=.*?\b(create
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(peewee | playhouse)\b) (?=.*?\b(?=\w\w)(create
             | create_table | drop_table | get_or_create | insert | insert_from | replace |
             replace_many | save | set_by_id | truncate_table | update)\b)).*
       - pattern-either:
@@ -628,9 +641,10 @@ rules:
             | replace | replace_many | save | set_by_id | truncate_table | update)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(writeStream\s*\. | writeTo\( | write\s*\.))
-            (?=.*?\b(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
-            | overwritePartitions | parquet | replace | save | start | text | toTable)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(writeStream\s*\. | writeTo\(
+            | write\s*\.)) (?=.*?\b(?=\w\w)(append | create | createOrReplace | csv | jdbc
+            | json | orc | overwrite | overwritePartitions | parquet | replace | save | start
+            | text | toTable)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -643,7 +657,7 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pyspark)\b) (?=.*?\b(sql)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pyspark)\b) (?=.*?\b(?=\w\w)(sql)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -675,12 +689,13 @@ rules:
             regex: ^(?x)(sql)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(sproc\s*\. | udf\s*\.)) (?=.*?\b(register)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(sproc\s*\. | udf\s*\.))
+            (?=.*?\b(?=\w\w)(register)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -691,7 +706,77 @@ rules:
           regex: ^(?x)(register)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(motor | pymongo)\b) (?=.*?\b(command
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(elasticsearch | elasticsearch\*\*Elasticsearch
+            | elasticsearch\*\*OpenSearch | opensearchpy | opensearchpy\*\*Elasticsearch |
+            opensearchpy\*\*OpenSearch)\b) (?=.*?\b(?=\w\w)(bulk | create | index | reindex
+            | streaming_bulk | update)\b)).*
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: ^(?x)(elasticsearch | opensearchpy)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Elasticsearch|\w*OpenSearch)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: ^(?x)(elasticsearch | opensearchpy)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*Elasticsearch|\w*OpenSearch)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(bulk | create | index | reindex | streaming_bulk | update)$
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(firebase_admin\*\*batch
+            | firebase_admin\*\*child | firebase_admin\*\*collection | firebase_admin\*\*document
+            | firebase_admin\*\*reference | firebase_admin\*\*transaction | google)\b) (?=.*?\b(?=\w\w)(add
+            | create | push | set | update)\b)).*
+      - pattern-either:
+        - patterns:
+          - pattern-either:
+            - pattern: $LIBRARY.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$FIRST(...). ... .$NAME(...)
+            - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: ^(?x)(firebase_admin)$
+          - pattern: $FROM.$MAKER(...).$NAME(...)
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*batch|\w*child|\w*collection|\w*document|\w*reference|\w*transaction)$
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - pattern-inside:
+              pattern-either:
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$MAKER, ...): ...'
+              - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
+          - metavariable-regex:
+              metavariable: $LIBRARY
+              regex: ^(?x)(firebase_admin)$
+          - metavariable-regex:
+              metavariable: $MAKER
+              regex: (\w*batch|\w*child|\w*collection|\w*document|\w*reference|\w*transaction)$
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(add | create | push | set | update)$
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(motor | pymongo)\b) (?=.*?\b(?=\w\w)(command
             | drop | rename)\b)).*
       - pattern-either:
         - patterns:
@@ -717,13 +802,14 @@ rules:
           regex: ^(?x)(command | drop | rename)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aioredis | redis | valkey)\b) (?=.*?\b(append
-            | blpop | brpop | config_set | copy | decr | decrby | eval | evalsha | execute_command
-            | expire | expireat | fcall | geoadd | getdel | getex | getset | hincrbyfloat
-            | incr | incrby | incrbyfloat | linsert | lmove | lpop | lrem | lset | ltrim |
-            move | msetnx | persist | pexpire | pfadd | psetex | rename | renamenx | restore
-            | rpop | rpoplpush | set | setbit | setrange | smove | spop | srem | unlink |
-            xack | xdel | xtrim | zincrby | zpopmax | zpopmin | zrem | zremrangebyrank | zremrangebyscore)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioredis | redis | valkey)\b)
+            (?=.*?\b(?=\w\w)(append | blpop | brpop | config_set | copy | decr | decrby |
+            eval | evalsha | execute_command | expire | expireat | fcall | geoadd | getdel
+            | getex | getset | hincrbyfloat | incr | incrby | incrbyfloat | linsert | lmove
+            | lpop | lrem | lset | ltrim | move | msetnx | persist | pexpire | pfadd | psetex
+            | rename | renamenx | restore | rpop | rpoplpush | set | setbit | setrange | smove
+            | spop | srem | unlink | xack | xdel | xtrim | zincrby | zpopmax | zpopmin | zrem
+            | zremrangebyrank | zremrangebyscore)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:

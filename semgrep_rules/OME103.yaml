@@ -24,8 +24,8 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch_and_deidentify | put_resource |
-            write_back | write_fhir_omop_sqlite | write_fhir_resource | write_omop_sqlite
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fetch_and_deidentify | put_resource
+            | write_back | write_fhir_omop_sqlite | write_fhir_resource | write_omop_sqlite
             | write_rest_resource)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
@@ -36,8 +36,8 @@ rules:
             | write_fhir_resource | write_omop_sqlite | write_rest_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch_and_deidentify | put_resource |
-            write_back | write_fhir_omop_sqlite | write_fhir_resource | write_omop_sqlite
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fetch_and_deidentify | put_resource
+            | write_back | write_fhir_omop_sqlite | write_fhir_resource | write_omop_sqlite
             | write_rest_resource)\b)).*
       - pattern-either:
         - pattern-either:

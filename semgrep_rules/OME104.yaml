@@ -24,7 +24,8 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(__import__ | exec_module | import_module)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(__import__ | exec_module
+            | import_module)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -33,7 +34,8 @@ rules:
           regex: ^(?x)(__import__ | exec_module | import_module)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(__import__ | exec_module | import_module)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(__import__ | exec_module
+            | import_module)\b)).*
       - pattern-either:
         - pattern-either:
           - pattern: getattr($OBJECT, "=~/^(?:__import__|exec_module|import_module)$/", ...)(...)
@@ -81,7 +83,8 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiosqlite | sqlite3)\b) (?=.*?\b(load_extension)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiosqlite | sqlite3)\b)
+            (?=.*?\b(?=\w\w)(load_extension)\b)).*
       - pattern-either:
         - pattern: aiosqlite.Connection(...).$NAME(...)
         - pattern: aiosqlite.connect(...).$NAME(...)
@@ -92,21 +95,22 @@ rules:
           regex: ^(?x)(load_extension)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(eval | exec)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(eval | exec)\b)).*
       - pattern: $NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(eval | exec)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runpy)\b) (?=.*?\b(run_path)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(runpy)\b) (?=.*?\b(?=\w\w)(run_path)\b)).*
       - pattern: runpy.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(run_path)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(importlib | zipimport)\b) (?=.*?\b(load_module)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(importlib | zipimport)\b)
+            (?=.*?\b(?=\w\w)(load_module)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -131,8 +135,8 @@ rules:
           regex: ^(?x)(load_module)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(code)\b) (?=.*?\b(interact | runcode
-            | runsource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(code)\b) (?=.*?\b(?=\w\w)(interact
+            | runcode | runsource)\b)).*
       - pattern-either:
         - pattern: code.$NAME(...)
         - pattern: code.InteractiveConsole(...).$NAME(...)

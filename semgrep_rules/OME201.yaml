@@ -25,7 +25,7 @@ rules:
   - patterns:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(__import__ | import_module)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(__import__ | import_module)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -37,7 +37,7 @@ rules:
   - patterns:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(get_adapter | get_interop_adapter)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(get_adapter | get_interop_adapter)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)

@@ -29,7 +29,7 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(perform_resources | perform_resources_iter)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(perform_resources | perform_resources_iter)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -38,7 +38,7 @@ rules:
           regex: ^(?x)(perform_resources | perform_resources_iter)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(reference\()) (?=.*?\b(to_resource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(reference\()) (?=.*?\b(?=\w\w)(to_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -49,8 +49,8 @@ rules:
           regex: ^(?x)(to_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(resources\()) (?=.*?\b(fetch | fetch_all
-            | fetch_raw | first | get)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(resources\()) (?=.*?\b(?=\w\w)(fetch
+            | fetch_all | fetch_raw | first | get)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -61,9 +61,9 @@ rules:
           regex: ^(?x)(fetch | fetch_all | fetch_raw | first | get)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*FHIR\w*\( | \w*FHIR\w*\s*\. | \w*Fhir\w*\(
-            | \w*Fhir\w*\s*\. | \w*ehr\w*\( | \w*ehr\w*\s*\. | \w*fhir\w*\( | \w*fhir\w*\s*\.))
-            (?=.*?\b(get_resource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*FHIR\w*\( | \w*FHIR\w*\s*\.
+            | \w*Fhir\w*\( | \w*Fhir\w*\s*\. | \w*ehr\w*\( | \w*ehr\w*\s*\. | \w*fhir\w*\(
+            | \w*fhir\w*\s*\.)) (?=.*?\b(?=\w\w)(get_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -74,9 +74,9 @@ rules:
           regex: ^(?x)(get_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(perform | perform_iter
-            | perform_resources | perform_resources_iter | read | read_from | request_data
-            | request_json | resolved)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirclient)\b) (?=.*?\b(?=\w\w)(perform
+            | perform_iter | perform_resources | perform_resources_iter | read | read_from
+            | request_data | request_json | resolved)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -102,9 +102,9 @@ rules:
             | read | read_from | request_data | request_json | resolved)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(elements | execute
-            | fetch | fetch_all | fetch_raw | first | get | has | include | limit | resources
-            | revinclude | search | sort | to_resource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirpy)\b) (?=.*?\b(?=\w\w)(elements
+            | execute | fetch | fetch_all | fetch_raw | first | get | has | include | limit
+            | resources | revinclude | search | sort | to_resource)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -130,7 +130,7 @@ rules:
             has | include | limit | resources | revinclude | search | sort | to_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runtime_guard)\b) (?=.*?\b(read_attachment)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(runtime_guard)\b) (?=.*?\b(?=\w\w)(read_attachment)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -189,8 +189,8 @@ rules:
     - pattern-either:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(count | endswith | find | finding_dicts
-              | get_resource_type | hexdigest | index | isdigit | keys | startswith)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(count | endswith | find
+              | finding_dicts | get_resource_type | hexdigest | index | isdigit | keys | startswith)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
@@ -200,9 +200,9 @@ rules:
               | index | isdigit | keys | startswith)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(abs | all | any | bool | callable |
-              float | hasattr | hash | id | int | isinstance | len | open | range | round
-              | sum | type)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(abs | all | any | bool
+              | callable | float | hasattr | hash | id | int | isinstance | len | open | range
+              | round | sum | type)\b)).*
         - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
@@ -211,8 +211,8 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*GUARD\w*\s*\. | \w*guard\w*\s*\.))
-            (?=.*?\b(guard_fhir_input | guard_input)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*GUARD\w*\s*\. | \w*guard\w*\s*\.))
+            (?=.*?\b(?=\w\w)(guard_fhir_input | guard_input)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -223,7 +223,8 @@ rules:
           regex: ^(?x)(guard_fhir_input | guard_input)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openmed | runtime_guard)\b) (?=.*?\b(guard_text)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(openmed | runtime_guard)\b)
+            (?=.*?\b(?=\w\w)(guard_text)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -248,8 +249,8 @@ rules:
           regex: ^(?x)(guard_text)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openmed | runtime_guard)\b) (?=.*?\b(guard_arguments
-            | guard_fhir_input | guard_input)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(openmed | runtime_guard)\b)
+            (?=.*?\b(?=\w\w)(guard_arguments | guard_fhir_input | guard_input)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -285,8 +286,8 @@ rules:
       - pattern-either:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*llm\s*\.)) (?=.*?\b(batch | chat
-                | complete | generate | predict | stream)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*llm\s*\.)) (?=.*?\b(?=\w\w)(batch
+                | chat | complete | generate | predict | stream)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -297,8 +298,9 @@ rules:
               regex: ^(?x)(batch | chat | complete | generate | predict | stream)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*anthropic\s*\. | \w*claude\s*\.
-                | \w*client\s*\. | \w*llm\s*\.)) (?=.*?\b(create | stream)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*anthropic\s*\. |
+                \w*claude\s*\. | \w*client\s*\. | \w*llm\s*\.)) (?=.*?\b(?=\w\w)(create |
+                stream)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -309,7 +311,8 @@ rules:
               regex: ^(?x)(create | stream)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*agent\s*\. | \w*llm\s*\.)) (?=.*?\b(run)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*agent\s*\. | \w*llm\s*\.))
+                (?=.*?\b(?=\w\w)(run)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -320,9 +323,9 @@ rules:
               regex: ^(?x)(run)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*agent\s*\. | \w*chain\s*\. | \w*llm\s*\.
-                | \w*model\s*\. | chat\s*\.)) (?=.*?\b(abatch | ainvoke | astream | invoke
-                | run_stream | run_sync)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*agent\s*\. | \w*chain\s*\.
+                | \w*llm\s*\. | \w*model\s*\. | chat\s*\.)) (?=.*?\b(?=\w\w)(abatch | ainvoke
+                | astream | invoke | run_stream | run_sync)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -333,8 +336,8 @@ rules:
               regex: ^(?x)(abatch | ainvoke | astream | invoke | run_stream | run_sync)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(chat\s*\. | responses\s*\.)) (?=.*?\b(create
-                | parse | stream)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(chat\s*\. | responses\s*\.))
+                (?=.*?\b(?=\w\w)(create | parse | stream)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -345,8 +348,8 @@ rules:
               regex: ^(?x)(create | parse | stream)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(agents)\b) (?=.*?\b(run | run_streamed
-                | run_sync)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(agents)\b) (?=.*?\b(?=\w\w)(run
+                | run_streamed | run_sync)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -378,7 +381,7 @@ rules:
               regex: ^(?x)(run | run_streamed | run_sync)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fastmcp)\b) (?=.*?\b(sample)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fastmcp)\b) (?=.*?\b(?=\w\w)(sample)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -410,7 +413,7 @@ rules:
               regex: ^(?x)(sample)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(litellm)\b) (?=.*?\b(acompletion
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(litellm)\b) (?=.*?\b(?=\w\w)(acompletion
                 | aresponses | atext_completion | batch_completion | completion | responses
                 | text_completion)\b)).*
           - pattern-either:
@@ -438,7 +441,8 @@ rules:
                 | completion | responses | text_completion)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(ollama)\b) (?=.*?\b(chat | generate)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(ollama)\b) (?=.*?\b(?=\w\w)(chat
+                | generate)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -463,7 +467,8 @@ rules:
               regex: ^(?x)(chat | generate)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openai)\b) (?=.*?\b(acreate | create)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(openai)\b) (?=.*?\b(?=\w\w)(acreate
+                | create)\b)).*
           - pattern-either:
             - pattern: openai.ChatCompletion.$NAME(...)
             - pattern: openai.Completion.$NAME(...)
@@ -472,7 +477,7 @@ rules:
               regex: ^(?x)(acreate | create)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pydantic_ai)\b) (?=.*?\b(model_request
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pydantic_ai)\b) (?=.*?\b(?=\w\w)(model_request
                 | model_request_stream | model_request_sync)\b)).*
           - pattern-either:
             - patterns:
@@ -498,8 +503,8 @@ rules:
               regex: ^(?x)(model_request | model_request_stream | model_request_sync)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pydantic_ai)\b) (?=.*?\b(iter | run
-                | run_stream | run_stream_events | run_stream_sync | run_sync)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pydantic_ai)\b) (?=.*?\b(?=\w\w)(iter
+                | run | run_stream | run_stream_events | run_stream_sync | run_sync)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -532,10 +537,10 @@ rules:
                 run_sync)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(langchain | langgraph)\b) (?=.*?\b(abatch
-                | agenerate | ainvoke | apredict | arun | astream | astream_events | batch
-                | create_agent | create_react_agent | generate | invoke | predict | run |
-                stream)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(langchain | langgraph)\b)
+                (?=.*?\b(?=\w\w)(abatch | agenerate | ainvoke | apredict | arun | astream
+                | astream_events | batch | create_agent | create_react_agent | generate |
+                invoke | predict | run | stream)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -562,8 +567,8 @@ rules:
                 | run | stream)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(langchain | pydantic_ai)\b) (?=.*?\b(ModelRetry
-                | Tool | ToolException)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(langchain | pydantic_ai)\b)
+                (?=.*?\b(?=\w\w)(ModelRetry | Tool | ToolException)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -594,8 +599,8 @@ rules:
       - pattern-inside:
           patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(add_tool | call_tool | function_tool
-                | tool | tool_plain)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(add_tool | call_tool
+                | function_tool | tool | tool_plain)\b)).*
           - pattern-either:
             - pattern: |
                 @$MARK

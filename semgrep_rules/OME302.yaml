@@ -29,7 +29,7 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(perform_resources | perform_resources_iter)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(perform_resources | perform_resources_iter)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -38,7 +38,7 @@ rules:
           regex: ^(?x)(perform_resources | perform_resources_iter)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(reference\()) (?=.*?\b(to_resource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(reference\()) (?=.*?\b(?=\w\w)(to_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -49,8 +49,8 @@ rules:
           regex: ^(?x)(to_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(resources\()) (?=.*?\b(fetch | fetch_all
-            | fetch_raw | first | get)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(resources\()) (?=.*?\b(?=\w\w)(fetch
+            | fetch_all | fetch_raw | first | get)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -61,9 +61,9 @@ rules:
           regex: ^(?x)(fetch | fetch_all | fetch_raw | first | get)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*FHIR\w*\( | \w*FHIR\w*\s*\. | \w*Fhir\w*\(
-            | \w*Fhir\w*\s*\. | \w*ehr\w*\( | \w*ehr\w*\s*\. | \w*fhir\w*\( | \w*fhir\w*\s*\.))
-            (?=.*?\b(get_resource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*FHIR\w*\( | \w*FHIR\w*\s*\.
+            | \w*Fhir\w*\( | \w*Fhir\w*\s*\. | \w*ehr\w*\( | \w*ehr\w*\s*\. | \w*fhir\w*\(
+            | \w*fhir\w*\s*\.)) (?=.*?\b(?=\w\w)(get_resource)\b)).*
       - patterns:
         - pattern: $OBJECT.$NAME(...)
         - metavariable-regex:
@@ -74,9 +74,9 @@ rules:
           regex: ^(?x)(get_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(perform | perform_iter
-            | perform_resources | perform_resources_iter | read | read_from | request_data
-            | request_json | resolved)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirclient)\b) (?=.*?\b(?=\w\w)(perform
+            | perform_iter | perform_resources | perform_resources_iter | read | read_from
+            | request_data | request_json | resolved)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -102,9 +102,9 @@ rules:
             | read | read_from | request_data | request_json | resolved)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(elements | execute
-            | fetch | fetch_all | fetch_raw | first | get | has | include | limit | resources
-            | revinclude | search | sort | to_resource)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirpy)\b) (?=.*?\b(?=\w\w)(elements
+            | execute | fetch | fetch_all | fetch_raw | first | get | has | include | limit
+            | resources | revinclude | search | sort | to_resource)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -130,7 +130,7 @@ rules:
             has | include | limit | resources | revinclude | search | sort | to_resource)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runtime_guard)\b) (?=.*?\b(read_attachment)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(runtime_guard)\b) (?=.*?\b(?=\w\w)(read_attachment)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -162,7 +162,8 @@ rules:
           regex: ^(?x)(read_attachment)$
   - patterns:
     - pattern-inside:
-        pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(guard_arguments | guard_fhir_input | guard_input)\b)).*
+        pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(guard_arguments | guard_fhir_input
+          | guard_input)\b)).*
     - pattern: $SCREENED.$PART
     - metavariable-regex:
         metavariable: $PART
@@ -172,8 +173,8 @@ rules:
         pattern-either:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*GUARD\w*\s*\. | \w*guard\w*\s*\.))
-                (?=.*?\b(guard_fhir_input | guard_input)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*GUARD\w*\s*\. | \w*guard\w*\s*\.))
+                (?=.*?\b(?=\w\w)(guard_fhir_input | guard_input)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -184,8 +185,8 @@ rules:
               regex: ^(?x)(guard_fhir_input | guard_input)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(openmed | runtime_guard)\b) (?=.*?\b(guard_arguments
-                | guard_fhir_input | guard_input)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(openmed | runtime_guard)\b)
+                (?=.*?\b(?=\w\w)(guard_arguments | guard_fhir_input | guard_input)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -244,8 +245,8 @@ rules:
     - pattern-either:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(count | endswith | find | finding_dicts
-              | get_resource_type | hexdigest | index | isdigit | keys | startswith)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(count | endswith | find
+              | finding_dicts | get_resource_type | hexdigest | index | isdigit | keys | startswith)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
@@ -255,9 +256,9 @@ rules:
               | index | isdigit | keys | startswith)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(abs | all | any | bool | callable |
-              float | hasattr | hash | id | int | isinstance | len | open | range | round
-              | sum | type)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(abs | all | any | bool
+              | callable | float | hasattr | hash | id | int | isinstance | len | open | range
+              | round | sum | type)\b)).*
         - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
@@ -269,9 +270,10 @@ rules:
       - pattern-either:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(LOG\s*\. | \w*LOGGER\s*\. | \w*_log\s*\.
-                | \w*logger\s*\. | _log\s*\. | getLogger\( | get_logger\( | log\s*\.)) (?=.*?\b(critical
-                | debug | error | exception | info | warn | warning)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(LOG\s*\. | \w*LOGGER\s*\.
+                | \w*_log\s*\. | \w*logger\s*\. | _log\s*\. | getLogger\( | get_logger\( |
+                log\s*\.)) (?=.*?\b(?=\w\w)(critical | debug | error | exception | info |
+                warn | warning)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -282,14 +284,15 @@ rules:
               regex: ^(?x)(critical | debug | error | exception | info | warn | warning)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(print)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(print)\b)).*
           - pattern: $NAME(...)
           - metavariable-regex:
               metavariable: $NAME
               regex: ^(?x)(print)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(rich)\b) (?=.*?\b(log | print | print_json)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(rich)\b) (?=.*?\b(?=\w\w)(log
+                | print | print_json)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -321,7 +324,7 @@ rules:
               regex: ^(?x)(log | print | print_json)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(sys)\b) (?=.*?\b(write)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(sys)\b) (?=.*?\b(?=\w\w)(write)\b)).*
           - pattern-either:
             - pattern: sys.stderr.$NAME(...)
             - pattern: sys.stdout.$NAME(...)
@@ -330,22 +333,22 @@ rules:
               regex: ^(?x)(write)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(syslog)\b) (?=.*?\b(syslog)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(syslog)\b) (?=.*?\b(?=\w\w)(syslog)\b)).*
           - pattern: syslog.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
               regex: ^(?x)(syslog)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(warnings)\b) (?=.*?\b(warn)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(warnings)\b) (?=.*?\b(?=\w\w)(warn)\b)).*
           - pattern: warnings.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
               regex: ^(?x)(warn)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(click | typer)\b) (?=.*?\b(echo |
-                secho)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(click | typer)\b) (?=.*?\b(?=\w\w)(echo
+                | secho)\b)).*
           - pattern-either:
             - pattern: click.$NAME(...)
             - pattern: typer.$NAME(...)
@@ -354,9 +357,9 @@ rules:
               regex: ^(?x)(echo | secho)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(logging | loguru | structlog)\b)
-                (?=.*?\b(bind | critical | debug | error | exception | fatal | info | log
-                | msg | success | trace | warn | warning)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(logging | loguru | structlog)\b)
+                (?=.*?\b(?=\w\w)(bind | critical | debug | error | exception | fatal | info
+                | log | msg | success | trace | warn | warning)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -382,7 +385,7 @@ rules:
                 | msg | success | trace | warn | warning)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fastmcp | mcp)\b) (?=.*?\b(debug
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fastmcp | mcp)\b) (?=.*?\b(?=\w\w)(debug
                 | error | info | log | warning)\b)).*
           - pattern-either:
             - patterns:
@@ -415,8 +418,8 @@ rules:
               regex: ^(?x)(debug | error | info | log | warning)$
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pprint | rich)\b) (?=.*?\b(pp | pprint
-                | print)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pprint | rich)\b) (?=.*?\b(?=\w\w)(pp
+                | pprint | print)\b)).*
           - pattern-either:
             - pattern: pprint.$NAME(...)
             - pattern: rich.$NAME(...)

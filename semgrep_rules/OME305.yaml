@@ -67,7 +67,7 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(runtime_guard)\b) (?=.*?\b(Actor)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(runtime_guard)\b) (?=.*?\b(?=\w\w)(Actor)\b)).*
         - pattern: runtime_guard.$NAME(...)
         - metavariable-regex:
             metavariable: $NAME

@@ -29,7 +29,7 @@ rules:
   - patterns:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(add_tool | call_tool | function_tool
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(add_tool | call_tool | function_tool
             | tool | tool_plain)\b)).*
       - pattern-either:
         - pattern: |
@@ -76,8 +76,8 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp | httpx | requests | urllib3)\b)
-                (?=.*?\b(Request | build_request | request | stream)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiohttp | httpx | requests
+                | urllib3)\b) (?=.*?\b(?=\w\w)(Request | build_request | request | stream)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -107,8 +107,8 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(urllib)\b) (?=.*?\b(Request | urlopen
-                | urlretrieve)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(urllib)\b) (?=.*?\b(?=\w\w)(Request
+                | urlopen | urlretrieve)\b)).*
           - pattern: urllib.request.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
@@ -120,10 +120,10 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp | aiohttp\*\*Client | aiohttp\*\*Session
-                | httpx | httpx\*\*Client | httpx\*\*Session | requests | requests\*\*Client
-                | requests\*\*Session)\b) (?=.*?\b(delete | get | head | options | patch |
-                post | put | ws_connect)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiohttp | aiohttp\*\*Client
+                | aiohttp\*\*Session | httpx | httpx\*\*Client | httpx\*\*Session | requests
+                | requests\*\*Client | requests\*\*Session)\b) (?=.*?\b(?=\w\w)(delete | get
+                | head | options | patch | post | put | ws_connect)\b)).*
           - pattern-either:
             - pattern: aiohttp.$NAME(...)
             - pattern: aiohttp.api.$NAME(...)
@@ -170,8 +170,8 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(\w*client\s*\. | \w*http\s*\. | \w*session\s*\.))
-                (?=.*?\b(patch | post | put)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(\w*client\s*\. | \w*http\s*\.
+                | \w*session\s*\.)) (?=.*?\b(?=\w\w)(patch | post | put)\b)).*
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - metavariable-regex:
@@ -187,8 +187,8 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp | httpx)\b) (?=.*?\b(AsyncClient
-                | Client)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiohttp | httpx)\b)
+                (?=.*?\b(?=\w\w)(AsyncClient | Client)\b)).*
           - pattern-either:
             - pattern: aiohttp.$NAME(...)
             - pattern: httpx.$NAME(...)
@@ -200,7 +200,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp)\b) (?=.*?\b(ClientSession)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiohttp)\b) (?=.*?\b(?=\w\w)(ClientSession)\b)).*
           - pattern: aiohttp.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
@@ -212,7 +212,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(http)\b) (?=.*?\b(HTTPConnection
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(http)\b) (?=.*?\b(?=\w\w)(HTTPConnection
                 | HTTPSConnection)\b)).*
           - pattern: http.client.$NAME(...)
           - metavariable-regex:
@@ -225,7 +225,8 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(smtplib)\b) (?=.*?\b(SMTP | SMTP_SSL)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(smtplib)\b) (?=.*?\b(?=\w\w)(SMTP
+                | SMTP_SSL)\b)).*
           - pattern: smtplib.$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
@@ -237,8 +238,8 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(asyncio | socket)\b) (?=.*?\b(create_connection
-                | open_connection)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(asyncio | socket)\b)
+                (?=.*?\b(?=\w\w)(create_connection | open_connection)\b)).*
           - pattern-either:
             - pattern: asyncio.$NAME(...)
             - pattern: socket.$NAME(...)
@@ -253,7 +254,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(socket)\b) (?=.*?\b(connect)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(socket)\b) (?=.*?\b(?=\w\w)(connect)\b)).*
           - pattern: socket.socket(...).$NAME(...)
           - metavariable-regex:
               metavariable: $NAME
@@ -263,7 +264,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(websockets)\b) (?=.*?\b(connect)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(websockets)\b) (?=.*?\b(?=\w\w)(connect)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -293,7 +294,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirpy)\b) (?=.*?\b(AsyncFHIRClient
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirpy)\b) (?=.*?\b(?=\w\w)(AsyncFHIRClient
                 | SyncFHIRClient)\b)).*
           - pattern: fhirpy.$NAME(...)
           - metavariable-regex:
@@ -306,7 +307,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(FHIRClient)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirclient)\b) (?=.*?\b(?=\w\w)(FHIRClient)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -336,7 +337,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fhirclient)\b) (?=.*?\b(FHIRServer)\b)).*
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(fhirclient)\b) (?=.*?\b(?=\w\w)(FHIRServer)\b)).*
           - pattern-either:
             - patterns:
               - pattern-either:
@@ -366,7 +367,7 @@ rules:
       - patterns:
         - patterns:
           - pattern-inside:
-              pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(urllib3)\b) (?=.*?\b(HTTPConnectionPool
+              pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(urllib3)\b) (?=.*?\b(?=\w\w)(HTTPConnectionPool
                 | HTTPSConnectionPool)\b)).*
           - pattern: urllib3.$NAME(...)
           - metavariable-regex:

@@ -19,20 +19,23 @@ rules:
     pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_execute | abulk_create | abulk_update
-            | add_all | adelete | aget_or_create | asave | aupdate_or_create | bulk_create
-            | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_execute | abulk_create
+            | abulk_update | add_all | adelete | aget_or_create | asave | aupdate_or_create
+            | bulk_create | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
             | bulk_write | callproc | commit | copy_expert | copy_records_to_table | copy_to_table
             | create_all | create_collection | create_index | create_indexes | create_tables
-            | delete_by_id | delete_instance | delete_many | delete_one | drop_all | drop_collection
-            | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql |
-            execute | execute_batch | execute_fetchall | execute_insert | execute_many | execute_sql
-            | execute_values | executemany | executescript | find_one_and_delete | find_one_and_replace
-            | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx
-            | insertInto | insert_into | insert_many | insert_one | insert_rows | insert_rows_json
-            | lpush | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
-            | to_sql | tpc_commit | update_many | update_one | update_or_create | upsert |
-            write_database | write_delta | write_iceberg | write_pandas | xadd | zadd)\b)).*
+            | delete_by_id | delete_by_query | delete_instance | delete_many | delete_one
+            | drop_all | drop_collection | drop_database | drop_index | drop_indexes | drop_tables
+            | exec_driver_sql | execute | execute_batch | execute_fetchall | execute_insert
+            | execute_many | execute_sql | execute_values | executemany | executescript |
+            find_one_and_delete | find_one_and_replace | find_one_and_update | flushall |
+            flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into |
+            insert_many | insert_one | insert_rows | insert_rows_json | load_table_from_dataframe
+            | load_table_from_file | load_table_from_json | load_table_from_uri | lpush |
+            mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql
+            | tpc_commit | update_by_query | update_many | update_one | update_or_create |
+            upsert | write_database | write_delta | write_iceberg | write_pandas | xadd |
+            zadd)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -42,56 +45,62 @@ rules:
             | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
             | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
             | copy_records_to_table | copy_to_table | create_all | create_collection | create_index
-            | create_indexes | create_tables | delete_by_id | delete_instance | delete_many
-            | delete_one | drop_all | drop_collection | drop_database | drop_index | drop_indexes
-            | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall |
-            execute_insert | execute_many | execute_sql | execute_values | executemany | executescript
-            | find_one_and_delete | find_one_and_replace | find_one_and_update | flushall
-            | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
-            | insert_many | insert_one | insert_rows | insert_rows_json | lpush | mset | replace_one
-            | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql | tpc_commit |
-            update_many | update_one | update_or_create | upsert | write_database | write_delta
-            | write_iceberg | write_pandas | xadd | zadd)$
+            | create_indexes | create_tables | delete_by_id | delete_by_query | delete_instance
+            | delete_many | delete_one | drop_all | drop_collection | drop_database | drop_index
+            | drop_indexes | drop_tables | exec_driver_sql | execute | execute_batch | execute_fetchall
+            | execute_insert | execute_many | execute_sql | execute_values | executemany |
+            executescript | find_one_and_delete | find_one_and_replace | find_one_and_update
+            | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into
+            | insert_many | insert_one | insert_rows | insert_rows_json | load_table_from_dataframe
+            | load_table_from_file | load_table_from_json | load_table_from_uri | lpush |
+            mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql
+            | tpc_commit | update_by_query | update_many | update_one | update_or_create |
+            upsert | write_database | write_delta | write_iceberg | write_pandas | xadd |
+            zadd)$
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(fetch | fetch_all | fetch_one | fetch_val
-              | fetchmany | fetchrow | fetchval | prepare | query | raw | read_database |
-              read_database_uri | read_sql | read_sql_query | scalar | scalars | sql)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aggregate | fetch | fetch_all
+              | fetch_one | fetch_val | fetchmany | fetchrow | fetchval | prepare | query
+              | raw | read_database | read_database_uri | read_sql | read_sql_query | scalar
+              | scalars | sql)\b)).*
         - pattern-either:
           - pattern: $OBJECT.$NAME(...)
           - pattern: $NAME(...)
         - metavariable-regex:
             metavariable: $NAME
-            regex: ^(?x)(fetch | fetch_all | fetch_one | fetch_val | fetchmany | fetchrow
-              | fetchval | prepare | query | raw | read_database | read_database_uri | read_sql
-              | read_sql_query | scalar | scalars | sql)$
+            regex: ^(?x)(aggregate | fetch | fetch_all | fetch_one | fetch_val | fetchmany
+              | fetchrow | fetchval | prepare | query | raw | read_database | read_database_uri
+              | read_sql | read_sql_query | scalar | scalars | sql)$
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE))).*
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(_execute | abulk_create | abulk_update
-            | add_all | adelete | aget_or_create | asave | aupdate_or_create | bulk_create
-            | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_execute | abulk_create
+            | abulk_update | add_all | adelete | aget_or_create | asave | aupdate_or_create
+            | bulk_create | bulk_insert_mappings | bulk_save_objects | bulk_update | bulk_update_mappings
             | bulk_write | callproc | commit | copy_expert | copy_records_to_table | copy_to_table
             | create_all | create_collection | create_index | create_indexes | create_tables
-            | delete_by_id | delete_instance | delete_many | delete_one | drop_all | drop_collection
-            | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql |
-            execute | execute_batch | execute_fetchall | execute_insert | execute_many | execute_sql
-            | execute_values | executemany | executescript | find_one_and_delete | find_one_and_replace
-            | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset | hsetnx
-            | insertInto | insert_into | insert_many | insert_one | insert_rows | insert_rows_json
-            | lpush | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
-            | to_sql | tpc_commit | update_many | update_one | update_or_create | upsert |
-            write_database | write_delta | write_iceberg | write_pandas | xadd | zadd)\b)).*
+            | delete_by_id | delete_by_query | delete_instance | delete_many | delete_one
+            | drop_all | drop_collection | drop_database | drop_index | drop_indexes | drop_tables
+            | exec_driver_sql | execute | execute_batch | execute_fetchall | execute_insert
+            | execute_many | execute_sql | execute_values | executemany | executescript |
+            find_one_and_delete | find_one_and_replace | find_one_and_update | flushall |
+            flushdb | hdel | hincrby | hmset | hset | hsetnx | insertInto | insert_into |
+            insert_many | insert_one | insert_rows | insert_rows_json | load_table_from_dataframe
+            | load_table_from_file | load_table_from_json | load_table_from_uri | lpush |
+            mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq | to_sql
+            | tpc_commit | update_by_query | update_many | update_one | update_or_create |
+            upsert | write_database | write_delta | write_iceberg | write_pandas | xadd |
+            zadd)\b)).*
       - pattern-either:
         - pattern-either:
-          - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          - pattern: getattr($OBJECT, "=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_by_query|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|load_table_from_dataframe|load_table_from_file|load_table_from_json|load_table_from_uri|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_by_query|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
               ...)(...)
-          - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
+          - pattern: operator.methodcaller("=~/^(?:_execute|abulk_create|abulk_update|add_all|adelete|aget_or_create|asave|aupdate_or_create|bulk_create|bulk_insert_mappings|bulk_save_objects|bulk_update|bulk_update_mappings|bulk_write|callproc|commit|copy_expert|copy_records_to_table|copy_to_table|create_all|create_collection|create_index|create_indexes|create_tables|delete_by_id|delete_by_query|delete_instance|delete_many|delete_one|drop_all|drop_collection|drop_database|drop_index|drop_indexes|drop_tables|exec_driver_sql|execute|execute_batch|execute_fetchall|execute_insert|execute_many|execute_sql|execute_values|executemany|executescript|find_one_and_delete|find_one_and_replace|find_one_and_update|flushall|flushdb|hdel|hincrby|hmset|hset|hsetnx|insertInto|insert_into|insert_many|insert_one|insert_rows|insert_rows_json|load_table_from_dataframe|load_table_from_file|load_table_from_json|load_table_from_uri|lpush|mset|replace_one|rpush|sadd|saveAsTable|setex|setnx|to_gbq|to_sql|tpc_commit|update_by_query|update_many|update_one|update_or_create|upsert|write_database|write_delta|write_iceberg|write_pandas|xadd|zadd)$/",
               ...)(...)
         - patterns:
           - patterns:
@@ -111,17 +120,19 @@ rules:
                 | asave | aupdate_or_create | bulk_create | bulk_insert_mappings | bulk_save_objects
                 | bulk_update | bulk_update_mappings | bulk_write | callproc | commit | copy_expert
                 | copy_records_to_table | copy_to_table | create_all | create_collection |
-                create_index | create_indexes | create_tables | delete_by_id | delete_instance
-                | delete_many | delete_one | drop_all | drop_collection | drop_database |
-                drop_index | drop_indexes | drop_tables | exec_driver_sql | execute | execute_batch
-                | execute_fetchall | execute_insert | execute_many | execute_sql | execute_values
-                | executemany | executescript | find_one_and_delete | find_one_and_replace
-                | find_one_and_update | flushall | flushdb | hdel | hincrby | hmset | hset
-                | hsetnx | insertInto | insert_into | insert_many | insert_one | insert_rows
-                | insert_rows_json | lpush | mset | replace_one | rpush | sadd | saveAsTable
-                | setex | setnx | to_gbq | to_sql | tpc_commit | update_many | update_one
-                | update_or_create | upsert | write_database | write_delta | write_iceberg
-                | write_pandas | xadd | zadd)$
+                create_index | create_indexes | create_tables | delete_by_id | delete_by_query
+                | delete_instance | delete_many | delete_one | drop_all | drop_collection
+                | drop_database | drop_index | drop_indexes | drop_tables | exec_driver_sql
+                | execute | execute_batch | execute_fetchall | execute_insert | execute_many
+                | execute_sql | execute_values | executemany | executescript | find_one_and_delete
+                | find_one_and_replace | find_one_and_update | flushall | flushdb | hdel |
+                hincrby | hmset | hset | hsetnx | insertInto | insert_into | insert_many |
+                insert_one | insert_rows | insert_rows_json | load_table_from_dataframe |
+                load_table_from_file | load_table_from_json | load_table_from_uri | lpush
+                | mset | replace_one | rpush | sadd | saveAsTable | setex | setnx | to_gbq
+                | to_sql | tpc_commit | update_by_query | update_many | update_one | update_or_create
+                | upsert | write_database | write_delta | write_iceberg | write_pandas | xadd
+                | zadd)$
   - pattern-not:
       patterns:
       - &calls-at-depth-2
@@ -203,10 +214,10 @@ rules:
     pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Request | _opener | _request | _transport
-            | delete | delete_json | opener | patch | post | post_as_form | post_json | put
-            | put_json | putrequest | request | request_encode_body | request_encode_url |
-            send | stream | transport | urlopen)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(Request | _opener | _request
+            | _transport | delete | delete_json | opener | patch | post | post_as_form | post_json
+            | put | put_json | putrequest | request | request_encode_body | request_encode_url
+            | send | stream | transport | urlopen)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
         - pattern: $NAME(...)
@@ -218,8 +229,8 @@ rules:
             | urlopen)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Request | delete | delete_json | patch
-            | post | post_as_form | post_json | put | put_json | putrequest | request_encode_body
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(Request | delete | delete_json
+            | patch | post | post_as_form | post_json | put | put_json | putrequest | request_encode_body
             | request_encode_url | send | urlopen)\b)).*
       - pattern-either:
         - pattern-either:
@@ -327,8 +338,8 @@ rules:
     pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aioredis | redis | valkey)\b) (?=.*?\b(publish
-            | spublish)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioredis | redis | valkey)\b)
+            (?=.*?\b(?=\w\w)(publish | spublish)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -360,8 +371,8 @@ rules:
           regex: ^(?x)(publish | spublish)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiohttp)\b) (?=.*?\b(send_bytes | send_frame
-            | send_json | send_str)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiohttp)\b) (?=.*?\b(?=\w\w)(send_bytes
+            | send_frame | send_json | send_str)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -393,18 +404,18 @@ rules:
           regex: ^(?x)(send_bytes | send_frame | send_json | send_str)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(subprocess)\b) (?=.*?\b(call | check_call
-            | check_output | getoutput | getstatusoutput | run)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(subprocess)\b) (?=.*?\b(?=\w\w)(call
+            | check_call | check_output | getoutput | getstatusoutput | run)\b)).*
       - pattern: subprocess.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(call | check_call | check_output | getoutput | getstatusoutput | run)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(os)\b) (?=.*?\b(execl | execle | execlp
-            | execlpe | execv | execve | execvp | execvpe | popen | posix_spawn | posix_spawnp
-            | spawnl | spawnle | spawnlp | spawnlpe | spawnv | spawnve | spawnvp | spawnvpe
-            | startfile | system)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(os)\b) (?=.*?\b(?=\w\w)(execl
+            | execle | execlp | execlpe | execv | execve | execvp | execvpe | popen | posix_spawn
+            | posix_spawnp | spawnl | spawnle | spawnlp | spawnlpe | spawnv | spawnve | spawnvp
+            | spawnvpe | startfile | system)\b)).*
       - pattern: os.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
@@ -413,14 +424,14 @@ rules:
             spawnv | spawnve | spawnvp | spawnvpe | startfile | system)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(pty)\b) (?=.*?\b(spawn)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(pty)\b) (?=.*?\b(?=\w\w)(spawn)\b)).*
       - pattern: pty.$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(spawn)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(socket | ssl)\b) (?=.*?\b(write)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(socket | ssl)\b) (?=.*?\b(?=\w\w)(write)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -445,7 +456,7 @@ rules:
           regex: ^(?x)(write)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(asyncio)\b) (?=.*?\b(open_connection
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(asyncio)\b) (?=.*?\b(?=\w\w)(open_connection
             | open_unix_connection)\b)).*
       - pattern: asyncio.$NAME(...)
       - metavariable-regex:
@@ -453,8 +464,8 @@ rules:
           regex: ^(?x)(open_connection | open_unix_connection)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiosmtplib | smtplib)\b) (?=.*?\b(data
-            | send_message)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiosmtplib | smtplib)\b)
+            (?=.*?\b(?=\w\w)(data | send_message)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -479,8 +490,8 @@ rules:
           regex: ^(?x)(data | send_message)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(ftplib)\b) (?=.*?\b(mkd | rename | rmd
-            | storbinary | storlines)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(ftplib)\b) (?=.*?\b(?=\w\w)(mkd
+            | rename | rmd | storbinary | storlines)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -505,8 +516,8 @@ rules:
           regex: ^(?x)(mkd | rename | rmd | storbinary | storlines)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aiokafka | confluent_kafka | kafka |
-            pulsar)\b) (?=.*?\b(commit_async | send_batch | unsubscribe)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aiokafka | confluent_kafka
+            | kafka | pulsar)\b) (?=.*?\b(?=\w\w)(commit_async | send_batch | unsubscribe)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -531,13 +542,13 @@ rules:
           regex: ^(?x)(commit_async | send_batch | unsubscribe)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(aioboto3 | aiobotocore | boto3 | botocore)\b)
-            (?=.*?\b(batch_writer | complete_multipart_upload | copy | copy_from | create_multipart_upload
-            | create_secret | create_table | delete_message | delete_secret | delete_table
-            | execute_statement | invoke | publish | put_bucket_acl | put_bucket_policy |
-            put_events | put_log_events | put_metric_data | put_object_acl | put_object_tagging
-            | put_parameter | put_secret_value | send_message | start_execution | start_fhir_export_job
-            | start_fhir_import_job | update_secret)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioboto3 | aiobotocore |
+            boto3 | botocore)\b) (?=.*?\b(?=\w\w)(batch_writer | complete_multipart_upload
+            | copy | copy_from | create_multipart_upload | create_secret | create_table |
+            delete_message | delete_secret | delete_table | execute_statement | invoke | publish
+            | put_bucket_acl | put_bucket_policy | put_events | put_log_events | put_metric_data
+            | put_object_acl | put_object_tagging | put_parameter | put_secret_value | send_message
+            | start_execution | start_fhir_export_job | start_fhir_import_job | update_secret)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -567,11 +578,11 @@ rules:
             | start_fhir_import_job | update_secret)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(adlfs | adlfs\*\*FileSystem | fsspec
-            | fsspec\*\*FileSystem | gcsfs | gcsfs\*\*FileSystem | huggingface_hub | huggingface_hub\*\*FileSystem
-            | s3fs | s3fs\*\*FileSystem)\b) (?=.*?\b(copy | cp | cp_file | makedirs | mkdir
-            | mkdirs | move | mv | pipe | rename | rm | rmdir | touch | upload | write_bytes
-            | write_text)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(adlfs | adlfs\*\*FileSystem
+            | fsspec | fsspec\*\*FileSystem | gcsfs | gcsfs\*\*FileSystem | huggingface_hub
+            | huggingface_hub\*\*FileSystem | s3fs | s3fs\*\*FileSystem)\b) (?=.*?\b(?=\w\w)(copy
+            | cp | cp_file | makedirs | mkdir | mkdirs | move | mv | pipe | rename | rm |
+            rmdir | touch | upload | write_bytes | write_text)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -604,7 +615,7 @@ rules:
             | rename | rm | rmdir | touch | upload | write_bytes | write_text)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(huggingface_hub)\b) (?=.*?\b(add_space_secret
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(huggingface_hub)\b) (?=.*?\b(?=\w\w)(add_space_secret
             | comment_discussion | create_branch | create_discussion | create_pull_request
             | create_tag | delete_branch | delete_file | delete_files | delete_folder | delete_tag
             | merge_pull_request | metadata_update | move_repo | restart_space | super_squash_history
@@ -722,16 +733,16 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Popen | acknowledge | acknowledge_cumulative
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(Popen | acknowledge | acknowledge_cumulative
             | basic_publish | batch_write_item | commit_transaction | copy_object | create_bucket
             | create_commit | create_repo | create_subprocess_exec | create_subprocess_shell
             | create_topics | delete_blob | delete_bucket | delete_item | delete_object |
             delete_objects | delete_repo | delete_topics | exec_command | negative_acknowledge
             | pipe_file | produce | publish_batch | push_to_hub | put_file | put_item | put_object
             | put_record | put_records | rm_file | send_and_wait | send_async | send_email
-            | send_mail | send_mass_mail | send_message_batch | send_raw_email | sendall |
-            sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items |
-            update_item | upload_blob | upload_file | upload_fileobj | upload_folder | upload_from_file
+            | send_mail | send_mass_mail | send_message_batch | send_raw_email | send_task
+            | sendall | sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items
+            | update_item | upload_blob | upload_file | upload_fileobj | upload_folder | upload_from_file
             | upload_from_filename | upload_from_string | upload_large_folder | upload_part)\b)).*
       - pattern-either:
         - pattern: $OBJECT.$NAME(...)
@@ -745,28 +756,28 @@ rules:
             delete_topics | exec_command | negative_acknowledge | pipe_file | produce | publish_batch
             | push_to_hub | put_file | put_item | put_object | put_record | put_records |
             rm_file | send_and_wait | send_async | send_email | send_mail | send_mass_mail
-            | send_message_batch | send_raw_email | sendall | sendfile | sendmail | sendmsg
-            | sendto | sock_sendall | transact_write_items | update_item | upload_blob | upload_file
-            | upload_fileobj | upload_folder | upload_from_file | upload_from_filename | upload_from_string
-            | upload_large_folder | upload_part)$
+            | send_message_batch | send_raw_email | send_task | sendall | sendfile | sendmail
+            | sendmsg | sendto | sock_sendall | transact_write_items | update_item | upload_blob
+            | upload_file | upload_fileobj | upload_folder | upload_from_file | upload_from_filename
+            | upload_from_string | upload_large_folder | upload_part)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A(.{60000} | (?=.*?\b(Popen | acknowledge | acknowledge_cumulative
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(Popen | acknowledge | acknowledge_cumulative
             | basic_publish | batch_write_item | commit_transaction | copy_object | create_bucket
             | create_commit | create_repo | create_subprocess_exec | create_subprocess_shell
             | create_topics | delete_blob | delete_bucket | delete_item | delete_object |
             delete_objects | delete_repo | delete_topics | exec_command | negative_acknowledge
             | pipe_file | produce | publish_batch | push_to_hub | put_file | put_item | put_object
             | put_record | put_records | rm_file | send_and_wait | send_async | send_email
-            | send_mail | send_mass_mail | send_message_batch | send_raw_email | sendall |
-            sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items |
-            update_item | upload_blob | upload_file | upload_fileobj | upload_folder | upload_from_file
+            | send_mail | send_mass_mail | send_message_batch | send_raw_email | send_task
+            | sendall | sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items
+            | update_item | upload_blob | upload_file | upload_fileobj | upload_folder | upload_from_file
             | upload_from_filename | upload_from_string | upload_large_folder | upload_part)\b)).*
       - pattern-either:
         - pattern-either:
-          - pattern: getattr($OBJECT, "=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
+          - pattern: getattr($OBJECT, "=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|send_task|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
               ...)(...)
-          - pattern: operator.methodcaller("=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
+          - pattern: operator.methodcaller("=~/^(?:Popen|acknowledge|acknowledge_cumulative|basic_publish|batch_write_item|commit_transaction|copy_object|create_bucket|create_commit|create_repo|create_subprocess_exec|create_subprocess_shell|create_topics|delete_blob|delete_bucket|delete_item|delete_object|delete_objects|delete_repo|delete_topics|exec_command|negative_acknowledge|pipe_file|produce|publish_batch|push_to_hub|put_file|put_item|put_object|put_record|put_records|rm_file|send_and_wait|send_async|send_email|send_mail|send_mass_mail|send_message_batch|send_raw_email|send_task|sendall|sendfile|sendmail|sendmsg|sendto|sock_sendall|transact_write_items|update_item|upload_blob|upload_file|upload_fileobj|upload_folder|upload_from_file|upload_from_filename|upload_from_string|upload_large_folder|upload_part)$/",
               ...)(...)
         - patterns:
           - patterns:
@@ -789,8 +800,8 @@ rules:
                 | delete_repo | delete_topics | exec_command | negative_acknowledge | pipe_file
                 | produce | publish_batch | push_to_hub | put_file | put_item | put_object
                 | put_record | put_records | rm_file | send_and_wait | send_async | send_email
-                | send_mail | send_mass_mail | send_message_batch | send_raw_email | sendall
-                | sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items
+                | send_mail | send_mass_mail | send_message_batch | send_raw_email | send_task
+                | sendall | sendfile | sendmail | sendmsg | sendto | sock_sendall | transact_write_items
                 | update_item | upload_blob | upload_file | upload_fileobj | upload_folder
                 | upload_from_file | upload_from_filename | upload_from_string | upload_large_folder
                 | upload_part)$

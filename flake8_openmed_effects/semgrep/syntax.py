@@ -11,7 +11,7 @@ import yaml
 Formula = dict[str, Any]
 
 # In a longer file Semgrep's regexes can give up silently, so none is skipped.
-_SEARCHABLE = 60_000
+_TOO_LONG = "(.{60000}){3}"
 
 ANY_CALL = "$CALL(...)"
 
@@ -55,8 +55,8 @@ def named(variable: str, names: Iterable[str]) -> Formula:
 
 def in_file_with(*regexes: str) -> Formula:
     """True of the whole file or of none of it, which lets Semgrep skip it unparsed."""
-    wanted = " ".join(rf"(?=.*?\b{regex})" for regex in regexes)
-    return inside({"pattern-regex": rf"(?sx)\A(.{{{_SEARCHABLE}}} | {wanted}).*"})
+    wanted = " ".join(rf"(?=.*?\b(?=\w\w){regex})" for regex in regexes)
+    return inside({"pattern-regex": rf"(?sx)\A({_TOO_LONG} | {wanted}).*"})
 
 
 def any_word(words: Iterable[str]) -> str:
