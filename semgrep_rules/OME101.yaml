@@ -3,10 +3,10 @@ rules:
 - id: OME101
   languages: [python]
   severity: ERROR
-  message: &OME101-message OME101 Unreviewed HTTP mutation. Run `openmed-effects review` and
-    classify the function. If it writes nothing, let the source prove so, with a constant
-    argument or an annotated receiver. A `noqa` does not pass the gate.
-  metadata: &OME101-metadata
+  message: OME101 Unreviewed HTTP mutation. Run `openmed-effects review` and classify the
+    function. If it writes nothing, let the source prove so, with a constant argument or an
+    annotated receiver. A `noqa` does not pass the gate.
+  metadata:
     code: OME101
     cwe: CWE-862
     category: security
@@ -21,7 +21,7 @@ rules:
     - /runtime_guard/src/runtime_guard/**/.*
     - /examples/booking/booking/routes.py
     - /runtime_guard/src/runtime_guard/harness/watcher.py
-  options: &options
+  options:
     symbolic_propagation: true
   patterns:
   - pattern-either:
@@ -71,8 +71,13 @@ rules:
 - id: OME101_typed
   languages: [python]
   severity: ERROR
-  message: *OME101-message
-  metadata: *OME101-metadata
+  message: OME101 Unreviewed HTTP mutation. Run `openmed-effects review` and classify the
+    function. If it writes nothing, let the source prove so, with a constant argument or an
+    annotated receiver. A `noqa` does not pass the gate.
+  metadata:
+    code: OME101
+    cwe: CWE-862
+    category: security
   paths:
     include:
     - /examples/booking/booking/**/*.py
@@ -82,7 +87,8 @@ rules:
     - /examples/booking/booking/**/.*
     - /flake8_openmed_effects/**/.*
     - /runtime_guard/src/runtime_guard/**/.*
-  options: *options
+  options:
+    symbolic_propagation: true
   patterns:
   - pattern-either:
     - patterns:

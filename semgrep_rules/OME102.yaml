@@ -3,10 +3,10 @@ rules:
 - id: OME102
   languages: [python]
   severity: ERROR
-  message: &OME102-message OME102 Unreviewed database write. Run `openmed-effects review`
-    and classify the function. If it writes nothing, let the source prove so, with a constant
-    argument or an annotated receiver. A `noqa` does not pass the gate.
-  metadata: &OME102-metadata
+  message: OME102 Unreviewed database write. Run `openmed-effects review` and classify the
+    function. If it writes nothing, let the source prove so, with a constant argument or an
+    annotated receiver. A `noqa` does not pass the gate.
+  metadata:
     code: OME102
     cwe: CWE-862
     category: security
@@ -22,7 +22,7 @@ rules:
     - /examples/booking/booking/diagnostics.py
     - /examples/booking/booking/store.py
     - /runtime_guard/src/runtime_guard/harness/allowance.py
-  options: &options
+  options:
     symbolic_propagation: true
   patterns:
   - pattern-either:
@@ -145,8 +145,13 @@ rules:
 - id: OME102_typed
   languages: [python]
   severity: ERROR
-  message: *OME102-message
-  metadata: *OME102-metadata
+  message: OME102 Unreviewed database write. Run `openmed-effects review` and classify the
+    function. If it writes nothing, let the source prove so, with a constant argument or an
+    annotated receiver. A `noqa` does not pass the gate.
+  metadata:
+    code: OME102
+    cwe: CWE-862
+    category: security
   paths:
     include:
     - /examples/booking/booking/**/*.py
@@ -156,7 +161,8 @@ rules:
     - /examples/booking/booking/**/.*
     - /flake8_openmed_effects/**/.*
     - /runtime_guard/src/runtime_guard/**/.*
-  options: *options
+  options:
+    symbolic_propagation: true
   patterns:
   - pattern-either:
     - patterns:

@@ -3,9 +3,9 @@ rules:
 - id: OME104
   languages: [python]
   severity: ERROR
-  message: &OME104-message OME104 Unreviewed dynamic call, import or exec. Limit the name
-    to constants that the source shows, or run `openmed-effects review` and classify the function.
-  metadata: &OME104-metadata
+  message: OME104 Unreviewed dynamic call, import or exec. Limit the name to constants that
+    the source shows, or run `openmed-effects review` and classify the function.
+  metadata:
     code: OME104
     cwe: CWE-470
     category: security
@@ -18,7 +18,7 @@ rules:
     - /examples/booking/booking/**/.*
     - /flake8_openmed_effects/**/.*
     - /runtime_guard/src/runtime_guard/**/.*
-  options: &options
+  options:
     symbolic_propagation: true
   patterns:
   - pattern-either:
@@ -67,8 +67,12 @@ rules:
 - id: OME104_typed
   languages: [python]
   severity: ERROR
-  message: *OME104-message
-  metadata: *OME104-metadata
+  message: OME104 Unreviewed dynamic call, import or exec. Limit the name to constants that
+    the source shows, or run `openmed-effects review` and classify the function.
+  metadata:
+    code: OME104
+    cwe: CWE-470
+    category: security
   paths:
     include:
     - /examples/booking/booking/**/*.py
@@ -78,7 +82,8 @@ rules:
     - /examples/booking/booking/**/.*
     - /flake8_openmed_effects/**/.*
     - /runtime_guard/src/runtime_guard/**/.*
-  options: *options
+  options:
+    symbolic_propagation: true
   patterns:
   - pattern-either:
     - patterns:

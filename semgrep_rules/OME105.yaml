@@ -3,9 +3,9 @@ rules:
 - id: OME105
   languages: [python]
   severity: ERROR
-  message: &OME105-message OME105 Unreviewed outbound effect. Run `openmed-effects review`
-    and classify the function.
-  metadata: &OME105-metadata
+  message: OME105 Unreviewed outbound effect. Run `openmed-effects review` and classify the
+    function.
+  metadata:
     code: OME105
     cwe: CWE-862
     category: security
@@ -19,7 +19,7 @@ rules:
     - /flake8_openmed_effects/**/.*
     - /runtime_guard/src/runtime_guard/**/.*
     - /runtime_guard/src/runtime_guard/harness/watcher.py
-  options: &options
+  options:
     symbolic_propagation: true
   patterns:
   - pattern-either:
@@ -100,8 +100,12 @@ rules:
 - id: OME105_typed
   languages: [python]
   severity: ERROR
-  message: *OME105-message
-  metadata: *OME105-metadata
+  message: OME105 Unreviewed outbound effect. Run `openmed-effects review` and classify the
+    function.
+  metadata:
+    code: OME105
+    cwe: CWE-862
+    category: security
   paths:
     include:
     - /examples/booking/booking/**/*.py
@@ -113,7 +117,8 @@ rules:
     - /runtime_guard/src/runtime_guard/**/.*
     - /flake8_openmed_effects/project/programs.py
     - /runtime_guard/src/runtime_guard/harness/self_test.py
-  options: *options
+  options:
+    symbolic_propagation: true
   patterns:
   - pattern-either:
     - patterns:

@@ -1,6 +1,7 @@
 """The rules of one project, each with the files that it applies to."""
 
 import hashlib
+import json
 import posixpath
 import re
 from collections.abc import Iterable
@@ -16,7 +17,7 @@ from .exemptions import exempt_in, exemptions
 from .flows import flow_rules
 from .legacy import legacy_imports, legacy_names
 from .samples import sample_for
-from .syntax import Formula, Shared, SharedText, all_of, as_yaml
+from .syntax import Formula, Shared, SharedText, all_of, as_json, as_yaml
 
 HEADER = "# Written by `openmed-effects rules`. Run it again instead of editing this.\n"
 
@@ -56,7 +57,9 @@ class Ruleset:
             for rule in rules:
                 ids.setdefault(rule["id"].partition("-")[0], []).append(rule["id"])
             sample = sample_for(self._project, ids, is_brief=name not in RULES)
-            texts[f"{name}.yaml"] = HEADER + as_yaml(rules)
+            # Semgrep is slow to load anchors, so only the long file keeps them.
+            written = json.loads(as_json(rules))["rules"] if name in RULES else rules
+            texts[f"{name}.yaml"] = HEADER + as_yaml(written)
             texts[name + _SAMPLE_SUFFIX] = HEADER + sample
         return texts
 
