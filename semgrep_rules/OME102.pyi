@@ -13,8 +13,10 @@ def sample_ome102(db):
     db.fetchval("SELECT count(*) FROM visit")
 
 
-def sample_ome102_typed(Visit):
+def sample_ome102_typed(self, Visit):
     # ruleid: OME102_typed
     Visit.objects.filter(is_open=True).update(is_open=False)
     # ok: OME102_typed
     Visit.options.update(timeout=1)
+    # ok: OME102_typed
+    self.objects.update(timeout=1)

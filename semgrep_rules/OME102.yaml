@@ -485,16 +485,20 @@ rules:
           metavariable: $NAME
           regex: ^(?x)(update)$
     - patterns:
-      - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(query\()) (?=.*?\b(?=\w\w)(update)\b)).*
       - patterns:
-        - pattern: $OBJECT.$NAME(...)
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(query\()) (?=.*?\b(?=\w\w)(update)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?query(\((?:[^()]++|(?-1))*+\))(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter_by(\((?:[^()]++|(?-1))*+\)))$
         - metavariable-regex:
-            metavariable: $OBJECT
-            regex: (?s)(?:.*\.)?query(\((?:[^()]++|(?-1))*+\))(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter_by(\((?:[^()]++|(?-1))*+\)))$
+            metavariable: $NAME
+            regex: ^(?x)(update)$
       - metavariable-regex:
-          metavariable: $NAME
-          regex: ^(?x)(update)$
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
     - patterns:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(sqlalchemy)\b) (?=.*?\b(?=\w\w)(create
@@ -540,31 +544,39 @@ rules:
             | create_table | create_unique_constraint | drop_column | drop_constraint | drop_table
             | rename_table)$
     - patterns:
-      - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\. |
-            objects\s*\.)) (?=.*?\b(?=\w\w)(acreate | aupdate | create | create_superuser
-            | create_user | get_or_create | update)\b)).*
       - patterns:
-        - pattern: $OBJECT.$NAME(...)
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\.
+              | objects\s*\.)) (?=.*?\b(?=\w\w)(acreate | aupdate | create | create_superuser
+              | create_user | get_or_create | update)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.all(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.exclude(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.using(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_for_update(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.annotate(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.order_by(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_related(\((?:[^()]++|(?-1))*+\)))$
         - metavariable-regex:
-            metavariable: $OBJECT
-            regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.all(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.exclude(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.using(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_for_update(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.annotate(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.order_by(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_related(\((?:[^()]++|(?-1))*+\)))$
+            metavariable: $NAME
+            regex: ^(?x)(acreate | aupdate | create | create_superuser | create_user | get_or_create
+              | update)$
       - metavariable-regex:
-          metavariable: $NAME
-          regex: ^(?x)(acreate | aupdate | create | create_superuser | create_user | get_or_create
-            | update)$
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
     - patterns:
-      - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\. |
-            objects\s*\.)) (?=.*?\b(?=\w\w)(save | save_m2m)\b)).*
       - patterns:
-        - pattern: $OBJECT.$NAME(...)
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\.
+              | objects\s*\.)) (?=.*?\b(?=\w\w)(save | save_m2m)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*(?:(\((?:[^()]++|(?-1))*+\))|\[[^][]*\])$
         - metavariable-regex:
-            metavariable: $OBJECT
-            regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*(?:(\((?:[^()]++|(?-1))*+\))|\[[^][]*\])$
+            metavariable: $NAME
+            regex: ^(?x)(save | save_m2m)$
       - metavariable-regex:
-          metavariable: $NAME
-          regex: ^(?x)(save | save_m2m)$
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
     - patterns:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(django | mongoengine | rest_framework)\b)
@@ -592,17 +604,21 @@ rules:
           metavariable: $NAME
           regex: ^(?x)(save | save_m2m)$
     - patterns:
-      - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(objects\s*\.)) (?=.*?\b(?=\w\w)(add
-            | clear | remove | set)\b)).*
       - patterns:
-        - pattern: $OBJECT.$NAME(...)
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(objects\s*\.)) (?=.*?\b(?=\w\w)(add
+              | clear | remove | set)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?objects(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.(?:get|first|last|create)(\((?:[^()]++|(?-1))*+\))\s*\.\w*$
         - metavariable-regex:
-            metavariable: $OBJECT
-            regex: (?s)(?:.*\.)?objects(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.(?:get|first|last|create)(\((?:[^()]++|(?-1))*+\))\s*\.\w*$
+            metavariable: $NAME
+            regex: ^(?x)(add | clear | remove | set)$
       - metavariable-regex:
-          metavariable: $NAME
-          regex: ^(?x)(add | clear | remove | set)$
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
     - patterns:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(django)\b) (?=.*?\b(?=\w\w)(RunSQL)\b)).*
@@ -646,20 +662,24 @@ rules:
           regex: ^(?x)(create | create_table | drop_table | get_or_create | insert | insert_from
             | replace | replace_many | save | set_by_id | truncate_table | update)$
     - patterns:
-      - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(writeStream\s*\. | writeTo\(
-            | write\s*\.)) (?=.*?\b(?=\w\w)(append | create | createOrReplace | csv | jdbc
-            | json | orc | overwrite | overwritePartitions | parquet | replace | save | start
-            | text | toTable)\b)).*
       - patterns:
-        - pattern: $OBJECT.$NAME(...)
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(writeStream\s*\. | writeTo\(
+              | write\s*\.)) (?=.*?\b(?=\w\w)(append | create | createOrReplace | csv | jdbc
+              | json | orc | overwrite | overwritePartitions | parquet | replace | save |
+              start | text | toTable)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?(?:write|writeStream|writeTo(\((?:[^()]++|(?-1))*+\)))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*$
         - metavariable-regex:
-            metavariable: $OBJECT
-            regex: (?s)(?:.*\.)?(?:write|writeStream|writeTo(\((?:[^()]++|(?-1))*+\)))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*$
+            metavariable: $NAME
+            regex: ^(?x)(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
+              | overwritePartitions | parquet | replace | save | start | text | toTable)$
       - metavariable-regex:
-          metavariable: $NAME
-          regex: ^(?x)(append | create | createOrReplace | csv | jdbc | json | orc | overwrite
-            | overwritePartitions | parquet | replace | save | start | text | toTable)$
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
     - patterns:
       - patterns:
         - pattern-inside:
@@ -699,17 +719,21 @@ rules:
         - pattern: $CALL("=~/^\s*(?is:INSERT\s+INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|COPY\s.*\sFROM\s+STDIN|(CREATE|DROP|ALTER)\s+TABLE)(\W|$)/",
             ...)
     - patterns:
-      - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(sproc\s*\. | udf\s*\.))
-            (?=.*?\b(?=\w\w)(register)\b)).*
       - patterns:
-        - pattern: $OBJECT.$NAME(...)
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(sproc\s*\. | udf\s*\.))
+              (?=.*?\b(?=\w\w)(register)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?(?:udf|sproc)$
         - metavariable-regex:
-            metavariable: $OBJECT
-            regex: (?s)(?:.*\.)?(?:udf|sproc)$
+            metavariable: $NAME
+            regex: ^(?x)(register)$
       - metavariable-regex:
-          metavariable: $NAME
-          regex: ^(?x)(register)$
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
     - patterns:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(elasticsearch | elasticsearch\*\*Elasticsearch

@@ -73,6 +73,9 @@ def _calls(catalog: Catalog, writers: list[Writer]) -> Iterator[Formula]:
         groups.setdefault((writer.receiver, proof), []).append(writer.name)
     for (receiver, proof), group in groups.items():
         for call in calls_on(receiver, group):
+            if receiver.startswith("**."):
+                # A variable or attribute called `objects` may be a plain dict.
+                call = all_of(call, spelled("$OBJECT", r"(?!(self\.)?\w+$)"))
             if proof is None:
                 yield call
             elif evidence := _evidence(proof):

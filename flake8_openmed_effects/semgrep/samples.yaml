@@ -25,11 +25,12 @@ OME102:
   passes:
     - db.fetchval("SELECT count(*) FROM visit")
 OME102_typed:
-  parameters: Visit
+  parameters: self, Visit
   fails:
     - Visit.objects.filter(is_open=True).update(is_open=False)
   passes:
     - Visit.options.update(timeout=1)
+    - self.objects.update(timeout=1)
 OME103:
   parameters: omop, tables
   fails:
