@@ -165,6 +165,7 @@ class Catalog:
             for w in self.writers
             if module in w.receiver and module in expand(w.receiver)
         }
+        own.update(self.role("names_code").by_name)
         members = (root_name(name[len(module) + 1 :]) for name in inner)
         return frozenset(own.union(members, self.words["telling"]))
 
@@ -202,6 +203,7 @@ class Catalog:
             self.named,
             self.seeds.by_name,
             self.role("finds_module").by_name,
+            self.role("names_code").by_name,
             *(words[name] for name in ("adapter_requests", "telling", "lookups")),
         )
 

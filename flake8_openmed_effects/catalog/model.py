@@ -63,12 +63,16 @@ class Outbound(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Implied(Struct, frozen=True, forbid_unknown_fields=True):
-    """Where `library` is imported, an untyped call is taken to be on `receiver`."""
+    """Where `library` is imported, an untyped call is taken to be on `receiver`.
+
+    With `is_own`, only a call on something from that import is.
+    """
 
     library: str
     path: str
     receiver: str
     keywords_only: bool = False
+    is_own: bool = False
 
 
 class CatalogFile(Struct, forbid_unknown_fields=True):

@@ -87,13 +87,13 @@ class Assignments(Expressions):
     def _right_side(self, value: ast.expr, targets: list[ast.expr]) -> Node:
         kinds = set(map(type, targets))
         if ast.Subscript in kinds:
-            return self.escaping(value)
+            return self.escaping(value, under=targets[0])
         if (
             ast.Attribute in kinds
             or not self.scope.is_function
             or self.scope.outer_names
         ):
-            return self.escaping(value, assigned=True)
+            return self.escaping(value, assigned=True, under=targets[0])
         if ast.Tuple in kinds and isinstance(value, ast.Tuple):
             return self.annotation(
                 value

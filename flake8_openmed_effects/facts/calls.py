@@ -6,9 +6,20 @@ from collections.abc import Callable, Iterator
 from ..catalog.model import Invoker
 from .arguments import given
 from .module import Module
-from .nodes import Attr, Call, Imported, Item, Node, Spread, Unknown, may_be_callable
+from .nodes import (
+    Attr,
+    Call,
+    Const,
+    Imported,
+    Item,
+    Node,
+    Spread,
+    Unknown,
+    may_be_callable,
+)
+from .proofs import WRITE_METHODS
 from .records import Role
-from .scopes import Scope
+from .scopes import Scope, spelled_name
 
 _PARTIALS = ("functools.partial", "functools.partialmethod")
 
@@ -40,8 +51,13 @@ def handed_on(
     module: Module, scope: Scope, matters: Callable[[Node], bool]
 ) -> Iterator[tuple[Node, ast.expr, Role]]:
     """Of the values that code passes, returns or stores, those that matter."""
-    for value, at, assigned in scope.escapes:
-        if matters(value):
+    for value, at, assigned, label in scope.escapes:
+        if not matters(value):
+            continue
+        # `{"commit": build.commit}` copies data; `{"save": unit.commit}` does not.
+        if label and spelled_name(at) not in label.lower():
+            yield value, at, "stored" if assigned else "callback"
+        else:
             yield value, at, "kept" if assigned else "passed"
     for call in scope.calls:
         for value in call.args + [value for _, value in call.keywords]:
@@ -61,7 +77,15 @@ def _passed(
         if argument is value:
             is_first = slot == 0 and len(call.args) + len(call.keywords) > 1
             is_callback = is_first or slot in catalog.words["callback_keywords"]
-            yield value, at, "callback" if is_callback else "passed"
+            if is_first and _names_write_method(call.args[1:2]):
+                yield value, at, "invoked"
+            else:
+                yield value, at, "callback" if is_callback else "passed"
+
+
+def _names_write_method(arguments: list[Node]) -> bool:
+    """As in `retry(client.request, "POST", url)`."""
+    return any(isinstance(a, Const) and a.value in WRITE_METHODS for a in arguments)
 
 
 def with_bound_arguments(module: Module, call: Call) -> Call:

@@ -7,7 +7,7 @@ from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER, Writer
 from ..catalog.patterns import last_name, root_name
 from .linker import Linker, split
-from .records import DYNAMIC, LAMBDA, UNKNOWN, Use
+from .records import DYNAMIC, LAMBDA, UNKNOWN, UNPROVEN, Use
 
 _CALLED = ("call", "decorator", "invoked")
 
@@ -83,23 +83,27 @@ def _counts(use: Use, path: str, writer: Writer, catalog: Catalog) -> bool:
     is_typed = writer.receiver != ANY_RECEIVER or (
         root_name(path) in catalog.libraries and "(" not in path
     )
-    if writer.name in catalog.words["data_names"] and not (is_connection or is_typed):
-        return False
+    is_data_name = writer.name in catalog.words["data_names"]
+    if receiver == UNKNOWN:  # A parameter that merely bears the name.
+        return use.role == "invoked" and not is_data_name
     if use.role == "invoked":
         return True
-    if receiver == UNKNOWN:  # A parameter that merely bears the name.
+    if is_data_name and not (is_connection or is_typed):
         return False
+    is_held = use.role in ("kept", "stored")
     if writer.proof and (
-        use.role == "kept" or writer.proof.by == "sql_text" or writer.name[0].isupper()
+        is_held or writer.proof.by == "sql_text" or writer.name[0].isupper()
     ):
         return False
     if writer.name in catalog.words["nouns"]:
-        return is_typed or is_connection or use.role == "callback"
+        return is_typed or is_connection or use.role in ("callback", "stored")
     return True
 
 
 def _left_after_proof(use: Use, writer: Writer) -> list[str]:
     if writer.proof is None:
         return [writer.kind]
-    unproven = () if writer.proof.by == "sql_text" else ("",)
+    if writer.proof.by == "sql_text":  # It counts only on evidence.
+        return list(filter(None, use.proofs.get(writer.proof.key, ())))
+    unproven = (UNPROVEN,)
     return [kind or writer.kind for kind in use.proofs.get(writer.proof.key, unproven)]

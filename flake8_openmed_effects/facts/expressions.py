@@ -57,10 +57,15 @@ class Expressions(Names):
         self.in_type = before
         return node
 
-    def escaping(self, expression: ast.expr, assigned: bool = False) -> Node:
+    def escaping(
+        self,
+        expression: ast.expr,
+        assigned: bool = False,
+        under: ast.expr | None = None,
+    ) -> Node:
         node = self.value(expression)
         if may_be_callable(node) and not self.in_type:
-            self.scope.escapes.append(Escape(node, expression, assigned))
+            self.scope.escapes.append(Escape(node, expression, assigned, _label(under)))
         return node
 
     def assign(self, target: ast.expr, value: Node, temporary: bool = False) -> None:
@@ -196,12 +201,32 @@ class Expressions(Names):
         self.scope.calls.append(call)
         if self.state.called:
             call.after = frozenset(name for name, _ in self.state.called)
+        if not isinstance(func, Attr) or instance_of(func.base):
+            self._note_lending(call)
         if isinstance(func, Attr):
             self._note_mutation(func, call)
         elif not args and isinstance(param := bare(func), Param) and not self.in_lambda:
-            self.param_calls.append((param.name, self.conditions))
-            self.state.called |= {self.param_calls[-1]}
+            self._note_param_call(param)
         return call
+
+    def _note_lending(self, call: Call) -> None:
+        """A function may fill a list that it is given, or run a callback."""
+        if isinstance(call.func, Imported) and call.func.path.startswith("builtins."):
+            return
+        for argument, written in zip(
+            call.args, getattr(call.at, "args", ()), strict=True
+        ):
+            if isinstance(argument, Container) and isinstance(written, ast.Name):
+                if argument.kind != "tuple" and self.scope.is_function:
+                    keep(argument, None, Unknown())
+        # The second of two parameters is where a boundary adapter has `dispatch`.
+        params = [param for param in self.scope.params if param.instance_of is None]
+        if len(call.args) == 1 and len(params) == 2 and bare(call.args[0]) is params[1]:
+            self._note_param_call(params[1])
+
+    def _note_param_call(self, param: Param) -> None:
+        self.param_calls.append((param.name, self.conditions))
+        self.state.called |= {self.param_calls[-1]}
 
     def _note_mutation(self, method: Attr, call: Call) -> None:
         is_queued = method.name == "put" and len(call.args) == 1 and not call.keywords
@@ -230,7 +255,7 @@ class Expressions(Names):
         entries: list[Entry] = [
             (None, Spread(self.value(value)))
             if key is None
-            else (self.value(key), self.escaping(value))
+            else (self.value(key), self.escaping(value, under=key))
             for key, value in zip(expression.keys, expression.values, strict=True)
         ]
         table = Container("dict", entries)
@@ -357,6 +382,14 @@ def parameters(arguments: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]
         *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
         *((rest, None) for rest in (arguments.vararg, arguments.kwarg) if rest),
     ]
+
+
+def _label(place: ast.expr | None) -> str:
+    if isinstance(place, ast.Subscript):
+        place = place.slice
+    if isinstance(place, ast.Constant):
+        return str(place.value)
+    return place.attr if isinstance(place, ast.Attribute) else ""
 
 
 def _literal_item(item: Item) -> Node:

@@ -8,12 +8,12 @@ from msgspec import Raw, msgpack
 
 from ..catalog.patterns import last_name, root_name
 from .calls import calls_in, handed_on
-from .fhir import is_subscription_route, may_read_fhir, read_by
+from .fhir import is_subscription_route, is_subscription_view, may_read_fhir, read_by
 from .interest import Interest
 from .loads import LoadFinder
 from .marks import names_tenant_table
 from .module import Module
-from .nodes import Attr, Call, Container, Imported, Typed
+from .nodes import Attr, Call, Container, Defined, Imported, Typed
 from .notable import Notable
 from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
 from .scopes import Scope
@@ -49,6 +49,7 @@ def extract(
         if isinstance(scopes[0].at, ast.stmt)
     }
     seeds = module.catalog.seeds
+    called = [path for use in uses if use.name for path in use.paths]
     return Facts(
         imports=imports,
         loads=tuple(sorted(survey.loads.found, key=lambda at: (at.line, at.column))),
@@ -56,19 +57,19 @@ def extract(
             sorted(survey.loads.mentions, key=lambda at: (at.line, at.column))
         ),
         notable=frozenset(name for name in notable.exported if "." not in name),
-        subclasses=tuple(
-            name
+        notable_names=tuple(sorted(interest.names)),
+        subclasses={
+            name: _fields(module.graph.definitions[name][-1])
             for name, symbol in symbols.items()
             if symbol.kind == "class"
-            and any(root_name(base) in roots for base in symbol.gives)
-        ),
+            and any(root_name(b) in roots for b in symbol.gives)
+        },
         has_uses=bool(uses),
         may_seed=any(
-            last_name(path) in seeds.by_name or notable.interest.is_open(path)
-            for use in uses
-            for path in use.paths
+            last_name(path) in seeds.by_name and interest.is_open(path)
+            for path in called
         ),
-        starts_flows=survey.starts_flows,
+        starts_flows=survey.starts_flows or bool(seeds.first(called)),
         details=Raw(msgpack.encode(Details(symbols, tuple(uses), lines, exported))),
     )
 
@@ -79,7 +80,7 @@ class _Survey:
     def __init__(self, module: Module, notable: Notable, finder: UseFinder) -> None:
         self._module = module
         self._finder = finder
-        for name in finder.implied.by_name:
+        for name in finder.implied_names:
             notable.watch_word(name, method)
         self._may_read_fhir = may_read_fhir(module)
         if self._may_read_fhir:
@@ -90,7 +91,13 @@ class _Survey:
         self.notable = notable
         self.loads = LoadFinder(module, notable)
         self.uses: list[Use] = []
-        self.starts_flows = names_tenant_table(module)
+        self.starts_flows = names_tenant_table(module) or (
+            self._may_read_fhir
+            and any(
+                is_subscription_view(module, scope)
+                for scope in module.graph.top.children
+            )
+        )
         self.done = 0
 
     def restart(self) -> None:
@@ -162,6 +169,14 @@ def _symbols(module: Module, notable: Notable) -> Iterator[tuple[str, Symbol]]:
     for name in sorted(names):
         if symbol := module.symbols.symbol(module.name, name):
             yield name, symbol
+
+
+def _fields(scope: Scope) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name, cell in scope.cells.items()
+        if not all(isinstance(option, Defined) for option in cell.options)
+    )
 
 
 def _exported(module: Module) -> tuple[str, ...]:

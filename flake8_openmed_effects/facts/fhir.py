@@ -1,5 +1,6 @@
 """Telling FHIR traffic from other HTTP, by the look of its URLs and names."""
 
+import ast
 import re
 from collections.abc import Iterable
 
@@ -20,10 +21,11 @@ from .nodes import (
     Text,
     inputs,
 )
-from .scopes import spelled_name
+from .scopes import Scope, spelled_name
 
 _SEGMENT = re.compile(r"/([A-Z][A-Za-z]+)\b(?![.-])")
 _RELATIVE = re.compile(r"([A-Z][A-Za-z]+)(?:[/?]|$)")
+_BILLING = re.compile(r"(?i)stripe|billing|invoice|payment|newsletter")
 _FHIR_CONTENT = re.compile(r"(?i:fhir)|resourceType|[\"'](?:entry|resource)[\"']")
 _READER_NAME = re.compile(r"(?:\w*_)?(?:get|fetch|read|request|search)(?:_\w+)?")
 _READ_BY_POST = re.compile(r"/(?:_search|\$everything)\b")
@@ -98,10 +100,22 @@ def _is_resource_path(module: Module, text: str) -> bool:
 
 def _names_subscription(module: Module, texts: list[str]) -> bool:
     words, text = module.catalog.words, " ".join(texts).lower()
-    if "fhir" in text and any(word in text for word in words["callback_words"]):
-        return True
-    return any(word in text for word in words["subscription_words"]) and bool(
-        _FHIR_CONTENT.search(module.source.text)
+    is_callback = any(word in text for word in words["callback_words"])
+    if not any(word in text for word in words["subscription_words"]):
+        return is_callback and "fhir" in text
+    source = module.source.text
+    return bool(
+        _FHIR_CONTENT.search(source) or (is_callback and not _BILLING.search(source))
+    )
+
+
+def is_subscription_view(module: Module, scope: Scope) -> bool:
+    """A Django view needs no decorator."""
+    at = scope.at
+    return (
+        isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
+        and [param.arg for param in at.args.args[:1]] == ["request"]
+        and _names_subscription(module, [scope.name])
     )
 
 

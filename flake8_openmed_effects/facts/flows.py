@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..catalog.patterns import last_name, root_name
 from . import flow_records as flow
 from .calls import calls_in, handed_on, with_bound_arguments
+from .fhir import is_subscription_view
 from .flow_records import CONSTANT, Flows, Function, Op, Step
 from .marks import fixes_host, marks_of, names_tenant_table, unscoped_sql
 from .module import Module
@@ -239,6 +240,7 @@ class _Builder:
         at = node.scope.at
         assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
         marks = {
+            flow.SUBSCRIPTION: is_subscription_view(self._module, node.scope),
             flow.OPTIONAL: node.default is not None,
             flow.ENUMERATED: node.at.annotation is not None
             and spelled_name(node.at.annotation) == "Literal",

@@ -281,7 +281,10 @@ class Folder:
         if not cells:
             return [(node, None)]
         added = [entry for cell in cells for entry in cell.stores]
-        found = list(_UNKNOWN) if node.name in self._module.graph.assigned else []
+        is_set_unseen = b"setattr" in self._module.words.all
+        found = list(_UNKNOWN) * (
+            is_set_unseen or node.name in self._module.graph.assigned
+        )
         for option, key in self._through((c, None) for c in cells if c.options):
             if added and isinstance(option, Container):
                 option = Container(option.kind, [*self.entries(option), *added])
@@ -303,6 +306,8 @@ class Folder:
         if isinstance(func, Attr) and (folded := self._method(func, node)):
             return folded
         paths = module.typer.paths(func)
+        if paths in (("os.getenv",), ("os.environ.get",)) and len(args) > 1:
+            return [(node, None), *self.resolve(args[1])]
         if len(paths) != 1:
             return [(node, None)]
         is_copy = module.catalog.has("same_object", paths) and "partial" not in paths[0]

@@ -113,6 +113,7 @@ def _is_catalogued(path: str, catalog: Catalog) -> bool:
         or name in catalog.untyped
         or catalog.writer(path)
         or catalog.seeds.match(path)
+        or catalog.has("names_code", [path])
     )
 
 

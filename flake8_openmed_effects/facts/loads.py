@@ -1,14 +1,16 @@
 """Routes to modules other than import statements, and mentions of legacy names."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 from ..catalog.model import Proof
 from ..catalog.patterns import last_name
 from .arguments import first, given
+from .calls import with_bound_arguments
 from .folding import Worded
 from .module import Module
-from .nodes import Attr, Call, Item, Node, Unknown, is_made_from
+from .nodes import Attr, Call, Item, Node, Unknown, ingredients
 from .notable import Notable
 from .proofs import imported_names
 from .records import ANY_NAME, LAZY_HOOK, Load, Mention, Role, is_dotted_name, table_key
@@ -16,6 +18,7 @@ from .scopes import Scope
 from .templates import HOLE
 
 _BY_NAME = Proof("import", (0, "name"), package=(1, "package"))
+_IMPORTS = re.compile(r"(?:\bfrom\s+([\w.]+)\s+)?\bimport\s+([^;\n]+)")
 _GETTERS = ("operator.attrgetter", "operator.methodcaller")
 
 
@@ -35,9 +38,11 @@ class LoadFinder:
         return seen < self._seen
 
     def mention(self, scope: Scope, value: Node, at: ast.expr, role: Role) -> None:
-        """Whoever is handed a loader may ask it for anything."""
-        if role != "kept" and not isinstance(value, Call):
+        """Whoever is handed a loader, or a lazy module, may ask it for anything."""
+        if role not in ("kept", "stored") and not isinstance(value, Call):
             self._pass_key(scope, at, self._callees(value), Unknown())
+            for owner in self._modules(self._module.typer.paths(value)):
+                self._add(scope, at, f"{owner}.{LAZY_HOOK}", [(HOLE, None)], None)
 
     def look_at_accesses(self) -> None:
         graph, words = self._module.graph, self._module.words.all
@@ -54,22 +59,42 @@ class LoadFinder:
 
     def call(self, call: Call) -> None:
         module, catalog = self._module, self._module.catalog
-        paths = module.typer.paths(call.func)
-        for path in paths:
+        for path in module.typer.paths(call.func):
             writer = catalog.writer(path)
             proof = writer.proof if writer else None
-            if path in ("sys.modules.get", "sys.modules.pop") or catalog.has(
-                "finds_module", [path]
+            if catalog.has("finds_module", [path]) or (
+                path == "importlib.util.find_spec"
+                and b"module_from_spec" in module.words.all
             ):
                 proof = _BY_NAME
             if proof is not None and proof.by == "import":
-                names = imported_names(module, call, proof)
-                self._add(call.scope, call.at, "", names, given(call, proof.at))
+                whole = with_bound_arguments(module, call)
+                names = imported_names(module, whole, proof)
+                self._add(call.scope, call.at, "", names, given(whole, proof.at))
+            elif catalog.has("names_code", [path]):
+                self._add(call.scope, call.at, "", self._named_in(call), None)
             elif path in _GETTERS:
                 for argument in call.args[: 1 if "method" in path else None]:
                     self._mention(module.folder.texts(argument), call.at, call.scope)
         self._lookup(call, call.scope)
         self._pass_key(call.scope, call.at, self._callees(call.func), first(call))
+
+    def _named_in(self, call: Call) -> list[Worded]:
+        """The modules that a call's text names: as `a.b:c`, as a file, or in code."""
+        module = self._module
+        values = [*call.args, *(value for _, value in call.keywords)]
+        names = []
+        for text in (text for value in values for text in module.folder.texts(value)):
+            names.append(text.partition(":")[0])
+            dotted = "." + text.removesuffix(".py").replace("/", ".")
+            if text.endswith(".py"):
+                names += [
+                    m for m in module.catalog.legacy_modules if dotted.endswith(f".{m}")
+                ]
+            for origin, imported in _IMPORTS.findall(text):
+                words = re.findall(r"[\w.]+", imported)
+                names += [origin, *(f"{origin}.{word}".lstrip(".") for word in words)]
+        return [(name, None) for name in names if self._notable.is_own_or_legacy(name)]
 
     def _callees(self, func: Node) -> list[str]:
         """Of what `func` may be, whatever may import the name that it is given."""
@@ -96,7 +121,10 @@ class LoadFinder:
     def _access(self, node: Attr | Item, scope: Scope) -> None:
         module = self._module
         if isinstance(node, Attr):
-            for owner in self._modules(module.typer.paths(node.base)):
+            owners = module.typer.paths(node.base)
+            if isinstance(node.base, Attr) and node.base.name in self._interest.names:
+                owners = module.linked(node.base)
+            for owner in self._modules(owners):
                 self._add(
                     scope, node.at, f"{owner}.{LAZY_HOOK}", [(node.name, None)], None
                 )
@@ -172,8 +200,9 @@ class LoadFinder:
         module = self._module
         params = [param for param in scope.params if param.instance_of is None]
         is_own = not callee or module.symbols.owns(callee) or scope.name == LAZY_HOOK
-        if not params or not is_own or module.symbols.is_wrapped(scope):
+        # Who calls `__getitem__` and its kin cannot be seen.
+        is_implicit = scope.name.endswith("__") and scope.name != LAZY_HOOK
+        if not params or not is_own or is_implicit or module.symbols.is_wrapped(scope):
             return False
-        return is_made_from(key, params[0]) and not any(
-            is_made_from(key, other) for other in params[1:]
-        )
+        made_from = set(ingredients(key, through_globals=False))
+        return params[0] in made_from and made_from.isdisjoint(params[1:])

@@ -227,17 +227,17 @@ def inputs(node: Node) -> list[Node]:
     return []
 
 
-def is_made_from(node: Node, origin: Node) -> bool:
-    seen, pending = {node}, [node]
-    while pending:
-        current = pending.pop()
-        if current is origin:
-            return True
-        if not (isinstance(current, Cell) and current.scope.parent is None):
+def ingredients(node: Node, through_globals: bool = True) -> list[Node]:
+    """A node, and all that it is made from at any remove."""
+    found, seen = [node], {node}
+    for current in found:
+        if through_globals or not (
+            isinstance(current, Cell) and not current.scope.parent
+        ):
             fresh = [each for each in inputs(current) if each not in seen]
             seen.update(fresh)
-            pending += fresh
-    return False
+            found += fresh
+    return found
 
 
 def leaves(node: Node) -> list[Node]:

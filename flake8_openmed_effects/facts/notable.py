@@ -52,6 +52,10 @@ class Notable:
             return False
         return self.interest.matters(self._module.typer.paths(node))
 
+    def is_own_or_legacy(self, module: str) -> bool:
+        is_legacy = self._module.catalog.legacy_module(module) is not None
+        return is_legacy or root_name(module) in self._roots
+
     def follow(self, module: str) -> None:
         """Take a module of the project that is imported dynamically as a lead too."""
         if root_name(module) in self._roots and not self.interest.is_led(module):

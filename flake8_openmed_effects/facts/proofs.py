@@ -5,33 +5,27 @@ import re
 from ..catalog.model import Proof, Slot
 from ..catalog.patterns import last_name
 from .arguments import given, spread_keywords
+from .builders import built_effects
 from .folding import is_none
 from .module import Module
-from .nodes import Call, Const, Container, Node, Unknown
+from .nodes import Attr, Call, Const, Container, Node, Unknown, ingredients
+from .records import UNPROVEN
 from .templates import HOLE
 from .typer import STRING
-
-# Stands for the writer's own kind: the arguments say no more than its name does.
-UNPROVEN = ""
 
 Kinds = tuple[str, ...]
 
 _SQL_BUDGET = 100_000
 WRITE_METHODS = ("POST", "PUT", "PATCH", "DELETE")
+_WRITE_STAGES = ("$out", "$merge")
+_METHOD_KEYWORD = Proof("method", ("method",), reads_by_default=True)
 _REQUEST = Proof("method", (5, "method"), body=(1, "data"), reads_by_default=True)
 LOOKS_LIKE_SQL = re.compile(
-    r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:SELECT\s|WITH\s.*\bAS\b|INSERT\s+(?:OR|INTO)\b"
+    r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:SELECT\s|WITH\s.*\bAS\b|INSERT\s+(?:OR|INTO|OVERWRITE|IGNORE)\b"
     r"|UPDATE\s.*\bSET\b|DELETE\s+FROM\b|(?:MERGE|REPLACE)\s+INTO\b|TRUNCATE\s|CALL\s.*\("
     r"|(?:CREATE|DROP|ALTER)\s+(?:\w+\s+){0,3}(?:TABLE|INDEX|VIEW|SCHEMA|DATABASE)\b)",
     re.I | re.S,
 )
-_BUILDERS = {
-    "sql_builder_inserts": ("sql.insert",),
-    "sql_builder_updates": ("sql.update",),
-    "sql_builder_deletes": ("sql.delete",),
-    "sql_builder_locks": ("sql.session",),
-    "sql_builder_reads": (),
-}
 
 
 def prove(module: Module, call: Call, proof: Proof) -> Kinds:
@@ -125,8 +119,8 @@ def _sql(module: Module, call: Call, proof: Proof) -> list[str]:
         ]
         kinds += _texts_effects(module, texts)
         if not all(isinstance(option, Const) for option in options):
-            for path in module.linked(node) or ("",):
-                kinds += _built_effects(module, path)
+            built = built_effects(module, node)
+            kinds += [UNPROVEN] if built is None else built
     return kinds
 
 
@@ -145,24 +139,30 @@ def _texts_effects(module: Module, texts: list[str]) -> list[str]:
     return kinds
 
 
-def _built_effects(module: Module, path: str) -> Kinds:
-    for role, kinds in _BUILDERS.items():
-        if module.catalog.role(role).match(path):
-            return kinds
-    return (UNPROVEN,)
-
-
-def _sql_text(module: Module, call: Call, proof: Proof) -> list[str]:
+def _evidence(module: Module, call: Call, proof: Proof) -> list[str]:
+    """For a name too common to count alone: only arguments that show a write."""
     kinds = _texts_effects(module, sql_texts(module, call, proof))
+    kinds += filter(None, _method(module, call, _METHOD_KEYWORD))
     for node in argument(module, call, proof.at):
-        for path in module.linked(node):
-            kinds += [kind for kind in _built_effects(module, path) if kind]
+        kinds += built_effects(module, node) or ()
+        is_pipeline = isinstance(call.func, Attr) and call.func.name == "aggregate"
+        for part in ingredients(node) if is_pipeline else ():
+            keys = (
+                [key for key, _ in part.entries] if isinstance(part, Container) else []
+            )
+            if any(
+                isinstance(key, Const) and key.value in _WRITE_STAGES for key in keys
+            ):
+                kinds.append("db.write")
     return kinds
 
 
 def _import(module: Module, call: Call, proof: Proof) -> list[str]:
     names = imported_names(module, call, proof)
-    return [UNPROVEN] if any(HOLE in name for name, _ in names) else []
+    # A method's callers may be untyped, and then its keys go unseen.
+    is_method = bool(call.scope.params and call.scope.params[0].instance_of)
+    is_open = any(HOLE in name or (key and is_method) for name, key in names)
+    return [UNPROVEN] if is_open else []
 
 
 def imported_names(
@@ -218,7 +218,7 @@ _PROVERS = {
     "method": _method,
     "opener": _opener,
     "sql": _sql,
-    "sql_text": _sql_text,
+    "sql_text": _evidence,
     "import": _import,
     "mode": _mode,
     "option": _option,

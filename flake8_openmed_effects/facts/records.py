@@ -12,6 +12,9 @@ UNKNOWN = "?"
 DYNAMIC = "?computed"
 LAMBDA = "?lambda"
 
+# Among a proof's kinds, the writer's own: the arguments say no more than its name.
+UNPROVEN = ""
+
 ANY_NAME = "*"
 LAZY_HOOK = "__getattr__"
 # After a lead: calls through it may ask for a module by key.
@@ -20,7 +23,9 @@ MODULE_OWNER = "_module"
 
 _DOTTED_NAME = re.compile(r"\.*[^\W\d][\w.]{0,200}")
 
-Role = Literal["call", "decorator", "invoked", "callback", "passed", "kept", "defined"]
+Role = Literal[
+    "call", "decorator", "invoked", "callback", "passed", "kept", "stored", "defined"
+]
 
 
 def is_dotted_name(text: str) -> bool:
@@ -89,6 +94,8 @@ class Use(Record, frozen=True):
     paths: tuple[str, ...]
     proofs: dict[str, tuple[str, ...]] = {}
     unscoped_tables: tuple[str, ...] = ()
+    # As `Class.field`: the fields of `self` that the proofs rest on.
+    assumes: tuple[str, ...] = ()
 
 
 class Symbol(Record, frozen=True):
@@ -120,8 +127,10 @@ class Facts(Record, frozen=True):
     loads: tuple[Load, ...] = ()
     legacy_names: tuple[Mention, ...] = ()
     notable: frozenset[str] = frozenset()
-    # The classes that have a base in the project.
-    subclasses: tuple[str, ...] = ()
+    # The last names of all that is notable here, members and private ones included.
+    notable_names: tuple[str, ...] = ()
+    # The classes that have a base in the project, and the fields that each sets.
+    subclasses: dict[str, tuple[str, ...]] = {}
     has_uses: bool = False
     # Whether a call here may start the adapter rules; `starts_flows` is certain.
     may_seed: bool = False

@@ -16,11 +16,15 @@ ParamCall = tuple[str, frozenset[Condition]]
 
 
 class Escape(NamedTuple):
-    """A value that was returned, stored or put into a collection."""
+    """A value that was returned, stored or put into a collection.
+
+    `label` is the attribute or key that it was put under, if any.
+    """
 
     value: Node
     at: ast.expr
     assigned: bool
+    label: str = ""
 
 
 class State:

@@ -80,6 +80,18 @@ def effects(text: str, catalog: Catalog) -> tuple[str, ...]:
     return tuple(dict.fromkeys(kinds))
 
 
+def is_reading_function(name: str, catalog: Catalog) -> bool:
+    parser = Dialect.get_or_raise(_DIALECTS[0]).parser_class
+    modelled = (
+        parser.FUNCTIONS,
+        parser.FUNCTION_PARSERS,
+        ("IN", "AND", "OR", "EXISTS"),
+    )
+    return name.lower() in catalog.words["sql_reads"] or any(
+        name.upper() in m for m in modelled
+    )
+
+
 def _is_ambiguous(text: str) -> bool:
     """Whether another database could find a statement where sqlglot finds none."""
     has_inner_semicolon = ";" in text.rstrip().removesuffix(";")

@@ -160,6 +160,10 @@ class Statements(Assignments):
             if name == "*":
                 graph.stars.append(path[:-2])
                 self._free.clear()
+                # It may replace any constant above it, as local settings do.
+                for known, value in list(self.state.values.items()):
+                    if known.isupper():
+                        self.bind(known, Choice([value, Imported(path[:-1] + known)]))
             else:
                 self.bind(name, Imported(path))
         for alias in statement.names:

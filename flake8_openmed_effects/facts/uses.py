@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from msgspec.structs import replace
 
 from ..catalog.model import Proof
-from ..catalog.patterns import Patterns, last_name, root_name
+from ..catalog.patterns import expand, last_name, matches, root_name
 from .calls import with_bound_arguments
 from .effects import effects_of, looks_like_writer
 from .interest import Interest
 from .marks import unscoped_sql
 from .module import Module
-from .nodes import Attr, Call, Node, Spread
+from .nodes import Attr, Call, Node, Spread, ingredients, instance_of
 from .proofs import argument, prove
 from .records import UNKNOWN, Import, Role, Use
 from .scopes import Scope, spelled_name
@@ -30,10 +30,17 @@ class UseFinder:
         self._catalog = module.catalog
         self._interest = interest
         self._roots = roots
-        imported = {root_name(each.module) for each in imports}
-        self.implied = Patterns(
-            (i.path, i) for i in self._catalog.implied if i.library in imported
-        )
+        modules = {each.module for each in imports}
+        self._implied = [
+            (implied, origins)
+            for implied in self._catalog.implied
+            if (origins := tuple(m for m in modules if matches(implied.library, m)))
+        ]
+        self.implied_names = {
+            last_name(path)
+            for implied, _ in self._implied
+            for path in expand(implied.path)
+        }
 
     def definition(self, scope: Scope) -> Iterator[Use]:
         if scope.is_function and last_name(scope.name) in self._catalog.wrappers:
@@ -42,17 +49,17 @@ class UseFinder:
 
     def is_named_like_writer(self, call: Call) -> bool:
         name = spelled_name(call.at)
-        return name in self._catalog.untyped or name in self.implied.by_name
+        return name in self._catalog.untyped or name in self.implied_names
 
     def call(self, call: Call) -> Iterator[Use]:
         module = self._module
         written = module.typer.paths(call.func)
         name = spelled_name(call.at)
         role: Role = "invoked" if call.invoker else "call"
-        if "operator.methodcaller" in written and call.args:
-            written = module.typer.attributes((UNKNOWN,), call.args[0])
-            call = Call(call.func, call.args[1:], call.keywords, call.at, call.scope)
-        paths = module.linker.resolve_all(written) + self._implied_paths(call)
+        if maker := self._method_caller(call, written):
+            written = module.typer.attributes((UNKNOWN,), maker.args[0])
+            call = Call(call.func, maker.args[1:], maker.keywords, call.at, call.scope)
+        paths = (*module.linker.resolve_all(written), *self._implied_paths(call))
         use = self._use(
             call.scope, call.at, "decorator" if call.decorates else role, name, paths
         )
@@ -62,6 +69,7 @@ class UseFinder:
                 use,
                 proofs={proof.key: prove(module, call, proof) for proof in proofs},
                 unscoped_tables=self._unscoped_tables(call, proofs),
+                assumes=self._fields_behind(call, proofs),
             )
         if self._is_worth_keeping(use):
             yield use
@@ -79,23 +87,29 @@ class UseFinder:
         if paths and self._is_worth_keeping(use):
             yield use
 
-    def _implied_paths(self, call: Call) -> tuple[str, ...]:
+    def _method_caller(self, call: Call, written: tuple[str, ...]) -> Call | None:
+        """The `methodcaller(...)` that this call is, or that made what it calls."""
+        makers: list[Node] = [call] if "operator.methodcaller" in written else []
+        if "operator.methodcaller()" in written and not isinstance(call.func, Call):
+            makers = [node for node, _ in self._module.folder.resolve(call.func)]
+        return next((m for m in makers if isinstance(m, Call) and m.args), None)
+
+    def _implied_paths(self, call: Call) -> Iterator[str]:
         """What the file's imports suggest, unless the receiver is a library's."""
-        if (
-            not isinstance(call.func, Attr)
-            or call.func.name not in self.implied.by_name
-        ):
-            return ()
-        assert isinstance(call.func.at, ast.Attribute)
-        implied = self.implied.match(
-            f"{UNKNOWN}.{spelled_name(call.func.at.value)}.{call.func.name}"
-        )
-        roots = set(map(root_name, self._module.linked(call.func))) - {UNKNOWN}
-        if implied is None or not roots.issubset(self._roots):
-            return ()
-        if implied.keywords_only and not all(isinstance(a, Spread) for a in call.args):
-            return ()
-        return (f"{implied.receiver}.{call.func.name}",)
+        func = call.func
+        if not isinstance(func, Attr) or func.name not in self.implied_names:
+            return
+        assert isinstance(func.at, ast.Attribute)
+        spelled = f"{UNKNOWN}.{spelled_name(func.at.value)}.{func.name}"
+        paths = self._module.linked(func)
+        is_untyped = {UNKNOWN, *self._roots}.issuperset(map(root_name, paths))
+        has_position = not all(isinstance(a, Spread) for a in call.args)
+        for implied, origins in self._implied:
+            is_own = any(path.startswith(origins) for path in paths)
+            fits = is_own if implied.is_own else is_untyped
+            if fits and matches(implied.path, spelled):
+                if not (implied.keywords_only and has_position):
+                    yield f"{implied.receiver}.{func.name}"
 
     def _is_open(self, use: Use) -> bool:
         """Whether another file has a say in what is used."""
@@ -119,6 +133,16 @@ class UseFinder:
         return tuple(
             sorted({t for node in statements for t in unscoped_sql(module, node)})
         )
+
+    def _fields_behind(self, call: Call, proofs: list[Proof]) -> tuple[str, ...]:
+        nodes = (n for p in proofs for n in argument(self._module, call, p.at))
+        fields = {
+            owner.qualify(part.name)
+            for node in nodes
+            for part in ingredients(node, through_globals=False)
+            if isinstance(part, Attr) and (owner := instance_of(part.base))
+        }
+        return tuple(sorted(fields))
 
     def _is_worth_keeping(self, use: Use) -> bool:
         catalog = self._catalog

@@ -204,6 +204,10 @@ class CallGraph(Units):
             files = self.users(
                 [module, *filter(None, homes)], name if is_own_name else ""
             )
+            if owner and spelled.startswith("_"):  # Only its class's family uses it.
+                heirs = self._heirs.get(f"{module}.{owner}", ())
+                family = {module, *homes, *(heir.partition(":")[0] for heir in heirs)}
+                files = [file for file in files if file.module in family]
             for unit in self.load(f for f in files if self.has_name(f, spelled)):
                 places += [
                     Place(unit, index) for index in unit.by_name.get(spelled, ())

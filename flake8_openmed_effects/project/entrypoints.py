@@ -36,6 +36,11 @@ def entry_points(graph: CallGraph, units: Iterable[Unit]) -> list[EntryPoint]:
             if unit.steps[index].op == "call":
                 found += _registered(graph, Place(unit, index))
         found += _tool_methods(graph, unit)
+        found += [
+            EntryPoint("route", unit.qualify(name), is_subscription=True)
+            for name, function in unit.flows.functions.items()
+            if function.params and SUBSCRIPTION in unit.steps[function.params[0]].marks
+        ]
     return list(dict.fromkeys(found))
 
 

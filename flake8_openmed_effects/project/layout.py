@@ -3,8 +3,10 @@
 import os
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from .config import Config
@@ -206,7 +208,7 @@ class Layout:
                 path.rpartition("/")[2] == "src"
                 and not self._is_package(posixpath.dirname(path))
             )
-            if above and is_nested_root:
+            if above and is_nested_root and not self._is_in_package(path):
                 module = ""
         if not module:
             self.import_roots[path] = None
@@ -227,6 +229,9 @@ class Layout:
                 yield self._file(inner, module if is_init else dotted[:-3])
 
     def _file(self, path: str, module: str) -> SourceFile:
+        if not module.isascii():  # The same name whatever the locale or file system.
+            spelled = os.fsencode(module).decode(errors="replace")
+            module = unicodedata.normalize("NFC", spelled)
         return SourceFile(
             path, module, "excluded" if self._is_excluded(path) else "checked"
         )
@@ -266,6 +271,9 @@ class Layout:
             or posixpath.basename(folder) == "src"
             or any(self._is_file(f"{folder}/{name}") for name in _PROJECT_FILES)
         )
+
+    def _is_in_package(self, path: str) -> bool:
+        return any(map(self._is_package, map(str, PurePosixPath(path).parents[:-1])))
 
     def _is_package(self, folder: str) -> bool:
         return self._is_file(f"{folder or '.'}/__init__.py")

@@ -48,9 +48,7 @@ def read_manifest(path: Path, kinds: Collection[str]) -> Manifest:
         raise InvalidFile(f"it {problem}")
     version = document["schema_version"]
     if type(version) is not int or version not in _ROW_KEYS:
-        raise InvalidFile(
-            "`schema_version` must be 1 or 2; a later one needs a later release"
-        )
+        raise InvalidFile("`schema_version` must be the number 1 or 2 for this release")
     if not isinstance(document["paths"], list):
         raise InvalidFile("`paths` must be a list")
     manifest = Manifest(version)

@@ -7,11 +7,13 @@ from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
 
+from msgspec.structs import replace
+
 from .. import catalog
-from ..catalog.patterns import root_name
+from ..catalog.patterns import last_name, root_name
 from ..facts.effects import effects_of, looks_like_writer
 from ..facts.linker import Linker
-from ..facts.records import Details, Facts
+from ..facts.records import DYNAMIC, UNPROVEN, Details, Facts
 from .config import load_config
 from .definitions import Definitions
 from .files import InvalidFile
@@ -141,9 +143,45 @@ class Project:
                     self._take_stock(file, found)
         return self._inventories[module]
 
+    @cached_property
+    def _telling_names(self) -> frozenset[str]:
+        """A writer goes by one of these: its own name, or that of a notable alias."""
+        aliases = (facts.notable_names for facts in self.facts.values())
+        return frozenset([DYNAMIC, *self.catalog.named]).union(*aliases)
+
+    def _is_overridden(self, module: str, field: str) -> bool:
+        """Whether a subclass in another file gives `Class.field` a value of its own."""
+        owner, _, name = field.rpartition(".")
+        return any(
+            heir.partition(":")[0] != module
+            and f"{module}.{owner}"
+            in (a.replace(":", ".") for a in self.linker.ancestors(heir))
+            for heir in self._setters.get(name, ())
+        )
+
+    @cached_property
+    def _setters(self) -> dict[str, list[str]]:
+        """By field, the subclasses that set it."""
+        setters: dict[str, list[str]] = {}
+        for path, facts in self.facts.items():
+            for heir, fields in facts.subclasses.items():
+                for name in fields:
+                    setters.setdefault(name, []).append(
+                        f"{self.layout.files[path].module}:{heir}"
+                    )
+        return setters
+
     def _take_stock(self, file: SourceFile, inventory: Inventory) -> None:
         for use in self.details(file).uses:
+            names = (use.name, *(last_name(p).rstrip("()[]") for p in use.paths))
+            if use.role != "defined" and self._telling_names.isdisjoint(names):
+                continue  # Resolving it would only cost time.
             owner = file.module, use.function
+            if any(self._is_overridden(file.module, field) for field in use.assumes):
+                voided = {
+                    key: (UNPROVEN,) for key, left in use.proofs.items() if not left
+                }
+                use = replace(use, proofs=use.proofs | voided)
             kinds = effects_of(use, self.catalog, self.linker)
             sites = [Site(file.path, use.line, use.column, kind) for kind in kinds]
             if sites:

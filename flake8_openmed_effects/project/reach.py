@@ -165,14 +165,16 @@ class Reach:
         layout, target = self._layout, module
         while module and module not in self.modules:
             if legacy := self._project.catalog.legacy_module(module):
-                self.legacy.append(Breach(legacy, _leading_to(route, target)))
+                self.legacy.append(Breach(legacy, _leading_to(route, legacy)))
                 module = legacy
             elif self._is_unchecked(module):
-                self.unchecked.append(Breach(module, _leading_to(route, target)))
+                self.unchecked.append(Breach(module, _leading_to(route, module)))
                 return
             elif module in layout.children:
-                within = "" if module == target else f", which lies in {module}"
-                self.modules[module] = _leading_to(route, target + within)
+                # A name that is no module may be a literal, and is not shown.
+                is_inner = module != target and target in layout.children
+                shown = f"{target}, which lies in {module}" if is_inner else module
+                self.modules[module] = _leading_to(route, shown)
                 self._queue.append(module)
             module = module.rpartition(".")[0]
 

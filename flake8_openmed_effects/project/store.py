@@ -76,7 +76,7 @@ class Store:
             self._read(jobs)
             # Other files are affected only by a change in what these offer them.
             is_local = is_same_set and all(
-                old and _offers(old.found) == _offers(self._entries[file.path].found)
+                old and not self._offers_more(file, old.found)
                 for old, (file, _) in zip(before, jobs, strict=True)
             )
             jobs = self._short_of_leads(
@@ -117,6 +117,18 @@ class Store:
         for (file, _), entry in self._run(Reader.facts, sized):
             self._entries[file.path] = entry
             self._digests[file.path] = entry.digest
+
+    def _offers_more(self, file: SourceFile, old: Facts) -> bool:
+        """Whether a file's change may give other files new leads."""
+        before, now = _offers(old), _offers(self._entries[file.path].found)
+        added = now.keys() - before.keys()
+        if any(now.get(name) != offer for name, offer in before.items()):
+            return True
+        return bool(added) and any(
+            each.module == file.module and not added.isdisjoint(each.names)
+            for entry in self._entries.values()
+            for each in entry.found.imports
+        )
 
     def _short_of_leads(
         self, files: list[SourceFile]
@@ -196,8 +208,12 @@ class Store:
         return 0
 
 
-def _offers(facts: Facts) -> object:
+def _offers(facts: Facts) -> dict[str, object]:
+    """By name, all of a file's facts that the leads of others depend on."""
     symbols = msgpack.decode(facts.details, type=Details).symbols
-    loaders = {load.function for load in facts.loads if load.forwards}
-    stars = [each.module for each in facts.imports if each.names == ("*",)]
-    return facts.notable, symbols, loaders, stars
+    return {
+        **{name: (symbol, name in facts.notable) for name, symbol in symbols.items()},
+        "<members>": [name for name in symbols if "." in name],
+        "<loaders>": {load.function for load in facts.loads if load.forwards},
+        "<stars>": [each.module for each in facts.imports if each.names == ("*",)],
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..catalog.patterns import last_name
 from ..facts import flow_records as flow
 from ..facts.flow_records import Step
 from ..project.callgraph import CallGraph
@@ -24,6 +25,7 @@ def boundary_findings(
     if not adapters:
         return
     handed = _handed_to_suite(graph, roles, [*units, *graph.load_tests("adversarial")])
+    handed |= {name for name in adapters if "." + last_name(name) in handed}
     tested = {visit.name for visit in graph.walk(sorted(handed))}
     helpers = {
         t
@@ -70,9 +72,12 @@ def _dispatch_of(graph: CallGraph, roles: Roles, name: str) -> Place | None:
     if len(params) < 2 or has_more:
         return None
     is_called = any(
-        step.op == "call"
-        and not step.keywords
-        and f"?.{params[1].step.name}" in step.paths
+        flow.AFTER + params[1].step.name in step.marks
+        or (
+            step.op == "call"
+            and not step.keywords
+            and f"?.{params[1].step.name}" in step.paths
+        )
         for step in (place.step for place in graph.steps_of(name))
     )
     if not is_called and params[1].step.name.strip("_") != "dispatch":
@@ -109,6 +114,12 @@ def _handed_to_suite(graph: CallGraph, roles: Roles, units: list[Unit]) -> set[s
     found: set[str] = set()
     for place in pending:
         found |= graph.referenced(place)
+        if (
+            place.position != flow.CONSTANT
+            and place.step.op == "get"
+            and not place.step.paths
+        ):
+            found.add("." + place.step.name)  # A method of a fixture with no type.
         for param in graph.parameters_behind(place):
             pending += [p for p in _suppliers(graph, param) if p not in pending]
     return found

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ..facts.source import UnreadableSource
-from ..project.config import Config, find_root, load_config
+from ..project.config import FILE_NAME, Config, find_root, load_config
 from ..project.layout import Layout, SourceFile
 from ..project.manifest import Manifest
 from ..project.project import Project
@@ -57,7 +57,10 @@ def findings_for(filename: str, text: str, run: int) -> list[Finding]:
     """`run` changes whenever flake8 starts again in this process."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     absolute = Path(os.path.abspath(filename))
-    config = load_config(find_root(absolute.parent))
+    root = find_root(absolute.parent)
+    if not (root / FILE_NAME).is_file() and absolute.is_relative_to(Path.cwd()):
+        root = Path.cwd()  # As the command does.
+    config = load_config(root)
     with _collector_paused():
         if filename in _UNNAMED or not config.is_adopted:
             return _alone(replace(config, problem=None), absolute, text)

@@ -55,7 +55,7 @@ def renames(
     found = project.inventory({module for module, _ in standing.unreviewed}).candidates
     pairs: dict[Owner, Owner] = {}
     for old in standing.stale:
-        effects = manifest.rows[old].effects
+        effects = manifest.rows[old].effects or None
         fitting = [
             new
             for new in standing.unreviewed
@@ -113,6 +113,10 @@ def _staleness(project: Project, owner: Owner, moved: dict[Owner, Owner]) -> str
             return f"`{name}` seems renamed; keep its review with `{command}`"
     is_there = _definition(project, owner) is not None
     state = "has no effect any more" if is_there else "is gone"
+    if not is_there and any(
+        f.standing != "checked" for f in project.layout.modules.get(owner[0], ())
+    ):
+        state = "is in a file that is no longer checked"
     return f"`{name}` {state}; drop its row with `openmed-effects review --prune`"
 
 

@@ -63,7 +63,7 @@ def _missing_parts(project: Project) -> Iterator[tuple[str, str]]:
             tails = (name.split(".", n)[-1] for n in range(1, name.count(".") + 1))
             meant = next((tail for tail in tails if tail in layout.children), None)
             hint = f"; did you mean `{meant}`?" if meant else ""
-            yield "surfaces", f"surface `{name}` is not in `packages`{hint}"
+            yield "surfaces", f"surface `{name}` does not exist in `packages`{hint}"
         elif any(file.standing == "excluded" for file in layout.modules.get(name, ())):
             yield "exclude", f"surface `{name}` is excluded"
     for name in project.catalog.legacy_modules:

@@ -84,8 +84,8 @@ ACROSS_FILES = {
         "    db.execute(queries.PURGE)  # sql.delete",
     },
     "harmless receivers": {
-        "shared": "import queue, fastapi\njobs = queue.Queue()\nweb = fastapi.FastAPI()\n"
-        "def patch(a, b):\n    return {**a, **b}",
+        "shared": "import queue, fastapi\njobs = queue.Queue()\n"
+        "web = fastapi.FastAPI()\ndef patch(a, b):\n    return {**a, **b}",
         "user": "from .shared import jobs, patch, web\n@web.post('/')\ndef f(a):\n"
         "    jobs.put(patch(a, a))",
     },
@@ -93,6 +93,16 @@ ACROSS_FILES = {
         "helpers": "def pick(client, verb):\n    return getattr(client, verb)",
         "user": "from .helpers import pick\n"
         "def f(c, v):\n    pick(c, v)()  # dynamic.call",
+    },
+    "a constant that a subclass replaces": {
+        "base": "class Api:\n    VERB = 'GET'\n    def run(self, c):\n"
+        "        c.request(self.VERB)  # http.request",
+        "user": "from .base import Api\nclass Writer(Api):\n    VERB = 'POST'",
+    },
+    "a constant that a star import replaces": {
+        "local": "Q = 'DELETE FROM a'",
+        "user": "Q = 'SELECT 1'\nfrom app.local import *\n"
+        "def f(db):\n    db.execute(Q)  # sql.delete",
     },
     "circular constants": {
         "a": "from .user import B\nA = B + ''",

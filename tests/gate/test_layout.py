@@ -6,6 +6,7 @@ import sys
 import pytest
 
 W = "import requests\ndef f(u): requests.post(u)\n"
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 BAN = 'surfaces = ["app.api"]\nlegacy = { modules = ["app.legacy"] }'
 
 
@@ -70,6 +71,16 @@ def test_linked_folders_are_read_once(sample, config):
     assert [code for code, *_ in sample.places()] == ["OME101"]
 
 
+def test_a_project_file_inside_a_package_renames_nothing(sample):
+    files = {"app/__init__.py": "", "app/p/pyproject.toml": "", "app/p/a.py": W}
+    assert owners(sample.write(files, "")) == [("OME101", "app.p.a", "f")]
+
+
+def test_a_name_with_accents_is_the_same_in_any_locale(sample):
+    sample.write({"app/é.py": W}, "").approve()
+    assert sample.check(env=ASCII_LOCALE) == []
+
+
 def test_a_module_beside_its_namesake_package(sample):
     sample.write({"app/a.py": W, "app/a/__init__.py": W.replace("f(", "g(")}, "")
     assert {function for *_, function in owners(sample)} == {"f", "g"}
@@ -89,8 +100,7 @@ def test_a_module_beside_its_namesake_package(sample):
 )
 def test_encodings_and_line_ends(sample, content):
     sample.write({"app/a.py": content}, "")
-    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert sample.places(env=ascii_locale) == [("OME101", "app/a.py", 3)]
+    assert sample.places(env=ASCII_LOCALE) == [("OME101", "app/a.py", 3)]
 
 
 def test_a_continued_f_string_is_the_same_with_crlf(sample):
@@ -225,7 +235,8 @@ def test_a_type_only_import_fails_too(sample, branch, says_so):
 
 
 def test_places_are_exact(sample):
-    source = 'import requests\n@deco(\n  requests.post(u))\ndef f(): ...\nx = "é"; requests.post(u)'
+    source = "import requests\n@deco(\n  requests.post(u))\ndef f(): ...\n"
+    source += 'x = "é"; requests.post(u)'
     found = sample.write({"app/a.py": source}, "").check()
     places = [(f["line"], f["column"], f["function"]) for f in found]
     assert places == [(3, 3, "f"), (5, 10, "_module")]

@@ -31,7 +31,8 @@ SURFACES = {
     "starlette": """
         from starlette.applications import Starlette
         from starlette.routing import Mount, Route
-        surface = Starlette(routes=[Mount("/a", Starlette(routes=[Route("/b", handle)]))])
+        inner = Starlette(routes=[Route("/b", handle)])
+        surface = Starlette(routes=[Mount("/a", inner)])
     """,
     "flask": """
         from flask import Blueprint, Flask
@@ -43,7 +44,8 @@ SURFACES = {
     "argparse": """
         import argparse
         surface = argparse.ArgumentParser()
-        inner = surface.add_subparsers().add_parser("a").add_subparsers().add_parser("b")
+        outer = surface.add_subparsers().add_parser("a")
+        inner = outer.add_subparsers().add_parser("b")
         inner.set_defaults(run=handle)
     """,
     "click": """

@@ -73,7 +73,9 @@ def test_folding_never_builds_a_huge_string():
         assert all(HOLE in each and len(each) < 10**6 for each in folded)
 
 
-NAMES = st.sampled_from("a b c self.f self.g T requests sp session".split())
+NAMES = st.sampled_from(
+    ["a", "b", "c", "self.f", "self.g", "T", "requests", "sp", "session"]
+)
 EXPRESSIONS = st.recursive(
     NAMES | st.sampled_from(["'GET'", "'post'", "'SELECT 1'", "f", "g", "K", "None"]),
     compose(

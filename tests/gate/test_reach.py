@@ -23,7 +23,7 @@ REGISTRY = {
             title: str
             module: str
 
-        SPECS = {"feed": Spec("Feed", "app.old.feed"), "sync": Spec("Sync", "app.old.sync")}
+        SPECS = {"feed": Spec("F", "app.old.feed"), "sync": Spec("S", "app.old.sync")}
         ALIASES = {"emr": "sync"}
 
         def _spec(name):
@@ -69,7 +69,8 @@ REACHING = {
         {},
     ),
     "a loop": (
-        "import importlib\nfor n in ['feed', 'sync']: importlib.import_module(f'app.old.{n}')",
+        "import importlib\nfor n in ['feed', 'sync']:\n"
+        " importlib.import_module(f'app.old.{n}')",
         {},
     ),
     "a relative __import__": ("__import__('old.sync', globals(), None, [], 1)", {}),
@@ -105,6 +106,27 @@ REACHING = {
         "from .hub import fetch\ndef f(): fetch('sync')",
         REGISTRY | {"app/hub.py": "from .registry import load as fetch"},
     ),
+    "a lazy module handed on": ("from app import old\ndef f(g): g(old)", LAZY),
+    "a lazy module in a field": (
+        "from app import old\nclass A:\n"
+        " def __init__(s): s.m = old\n def f(s): s.m.Sync",
+        LAZY,
+    ),
+    "code in a string": ("exec('from app.old import sync')", {}),
+    "a file": ("import runpy\nrunpy.run_path('src/app/old/sync.py')", {}),
+    "a server's target": (
+        "import uvicorn\ndef f(): uvicorn.run('app.old.sync:app')",
+        {},
+    ),
+    "a default": (
+        "import importlib, os\nimportlib.import_module(os.getenv('A', 'app.old.sync'))",
+        {},
+    ),
+    "a partial": (
+        "import functools, importlib\n"
+        "functools.partial(importlib.import_module, package='app.old')('.sync')",
+        {},
+    ),
     "a lazy name": ("from app.old import Sync", LAZY),
     "a lazy star": ("from app.old import *", LAZY),
     "a computed lazy name": (
@@ -122,6 +144,7 @@ REACHING = {
     "OpenMed's attribute": ("import openmed\ndef f(): openmed.interop.fhir_server", {}),
 }
 INNOCENT = {
+    "a probe": ("from importlib.util import find_spec\nfind_spec('app.old.sync')", {}),
     "a neighbour": ("from app.old import feed", {}),
     "a string": ("NAME = 'app.old.sync'\nprint(NAME)", {}),
     "another key": ("from .registry import load\ndef f(): load('feed')", REGISTRY),

@@ -9,14 +9,14 @@ writers:
   - receiver: "**"
     proof: {by: sql, at: *statement, always_writes: true}
     calls: {sql.unknown: [executemany, executescript, execute_many]}
-  # Names too common to count alone: these count when given SQL that writes.
+  # Names too common to count alone: these count when an argument shows a write.
   - receiver: "**"
     proof: {by: sql_text, at: *statement}
     calls:
       sql.unknown:
         [fetch, fetchval, fetchrow, fetchmany, fetch_all, fetch_one, fetch_val,
          prepare, query, sql, scalar, scalars, raw, read_sql, read_sql_query,
-         read_database, read_database_uri]
+         read_database, read_database_uri, aggregate]
   - receiver: "**"
     proof: {by: sql, at: [1, sql], always_writes: true}
     calls: {sql.unknown: [execute_batch, execute_values]}
@@ -39,7 +39,8 @@ writers:
         [delete_one, delete_many, find_one_and_delete, delete_instance, delete_by_id,
          adelete, flushdb, flushall, hdel]
       db.write:
-        [upsert, to_sql, to_gbq, write_database, write_delta, write_iceberg, write_pandas,
+        [upsert, load_table_from_dataframe, load_table_from_file, load_table_from_json,
+         load_table_from_uri, update_by_query, delete_by_query, to_sql, to_gbq, write_database, write_delta, write_iceberg, write_pandas,
          saveAsTable, bulk_write, bulk_save_objects, update_or_create,
          aupdate_or_create, aget_or_create, asave, hset, hmset, hsetnx, hincrby, setex,
          setnx, mset, lpush, rpush, sadd, zadd, xadd]
@@ -130,6 +131,10 @@ writers:
   - receiver: "**.{udf,sproc}"
     calls: {sql.ddl: [register]}
 
+  - receiver: "{elasticsearch,opensearchpy}**{Elasticsearch(),OpenSearch(),.indices,.helpers}"
+    calls: {db.write: [index, create, update, bulk, reindex, streaming_bulk], db.delete: [delete]}
+  - receiver: "{google.cloud.firestore*,firebase_admin}**{document,collection,batch,transaction,reference,child}()"
+    calls: {db.write: [set, create, update, add, push], db.delete: [delete]}
   - receiver: "{pymongo,motor}.**"
     calls: {db.write: [command, rename], sql.ddl: [drop]}
   - receiver: "{redis,valkey,aioredis}.**{Redis,RedisCluster,Valkey,Pipeline,from_url,pipeline,
@@ -148,11 +153,13 @@ writers:
 
 implied:
   # A file's `save` takes a path; a model's or a form's takes no positional argument.
-  - {library: django, path: "**.{save,save_m2m}", keywords_only: true,
+  - {library: "django**", path: "**.{save,save_m2m}", keywords_only: true,
      receiver: django.db.models.Model()}
-  - {library: django, path: "**.*{s,_set,manager}.{create,get_or_create}",
+  - {library: "django**", path: "**.*{s,_set,manager}.{create,get_or_create}",
      keywords_only: true, receiver: django.db.models.Manager()}
-  - {library: sqlalchemy, path: "**.{session,*_session,db}.{add,merge,flush}",
+  - {library: "**.models", path: "**.{save,create}", keywords_only: true, is_own: true,
+     receiver: django.db.models.Manager()}
+  - {library: "sqlalchemy**", path: "**.{session,*_session,db}.{add,merge,flush}",
      receiver: sqlalchemy.orm.Session()}
 
 paths:
@@ -164,6 +171,8 @@ paths:
     - inspect.cleandoc
     - builtins.str
     - sys.intern
+  sql_function: ["{sqlalchemy,sqlmodel}**.func**"]
+  sql_fragment: ["{sqlalchemy,sqlmodel}**.{text,literal_column}"]
   sql_builder_locks: ["{sqlalchemy,sqlmodel}**.{with_for_update,add_cte,from_statement}()**"]
   sql_builder_reads: ["{sqlalchemy,sqlmodel}**.{select,union,union_all,exists,Select}()**"]
   sql_builder_inserts: ["{sqlalchemy,sqlmodel}**.insert()**"]

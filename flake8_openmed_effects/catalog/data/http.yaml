@@ -33,6 +33,11 @@ writers:
   - receiver: urllib3.**
     proof: {by: method, at: [0, method]}
     calls: {http.request: [urlopen]}
+  - receiver: httpx_sse
+    proof: {by: method, at: [1, method]}
+    calls: {http.request: [connect_sse, aconnect_sse]}
+  - receiver: "{twilio,stripe}.**"
+    calls: {http.post: [create, update, modify]}
   - receiver: httplib2.Http()
     proof: {by: method, at: [1, method], reads_by_default: true}
     calls: {http.request: [request]}

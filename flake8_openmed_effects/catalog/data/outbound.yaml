@@ -9,7 +9,7 @@ writers:
         [produce, send_and_wait, send_async, basic_publish, acknowledge,
          acknowledge_cumulative, negative_acknowledge, commit_transaction,
          send_message_batch, publish_batch, put_record, put_records, create_topics,
-         delete_topics]
+         delete_topics, send_task]
       store.write:
         [put_object, delete_object, delete_objects, copy_object, upload_file,
          upload_fileobj, upload_part, upload_folder, upload_large_folder, create_bucket,

@@ -37,9 +37,18 @@ invokers:
   - {path: "**.{Thread,Process,Timer}", at: [1, target, function]}
 
 paths:
-  tracked: [operator, importlib, "{queue,multiprocessing}.**", asyncio.Queue(), sys]
-  # Loaders that may not run the module, and so are a route but no effect.
-  finds_module: ["importlib.util.find_spec", "importlib.reload"]
+  tracked: [operator, "operator.{methodcaller,attrgetter}()", importlib, uvicorn, unittest.mock,
+            django.urls, "{queue,multiprocessing}.**", asyncio.Queue(), sys]
+  # Calls that give a module by name, and are a route to it but no effect.
+  finds_module: ["sys.modules.{get,pop}"]
+  # Calls that load what a string names: a module, an object in one, a file or code.
+  names_code:
+    - builtins.{exec,eval}
+    - runpy.run_path
+    - importlib.{util,machinery,metadata}.{spec_from_file_location,SourceFileLoader,EntryPoint}
+    - uvicorn.run
+    - django.urls.include
+    - unittest.mock.patch
   harmless:
     - builtins.{str,bytes,int,float,bool,list,tuple,dict,set,frozenset,generator}().*
     - "{typing,collections.abc}.{Generator,AsyncGenerator,Coroutine}().send"
@@ -62,8 +71,8 @@ paths:
   # Calls that read their arguments as data and never call them.
   reads_data:
     - builtins.{str,repr,print,format,len,int,float,bool,isinstance,issubclass,callable,
-      hasattr,type,id,hash,min,max,sum,abs,round,sorted,list,tuple,set,range}
-    - "{json,inspect,typing}.*"
+      hasattr,getattr,setattr,vars,dir,type,id,hash,min,max,sum,abs,round,sorted,list,tuple,set,range}
+    - "{json,inspect,typing,importlib,importlib.resources,pkgutil}.*"
     - "**.{format,join,debug,info,warning,error,exception,wraps}"
     - "{unittest.mock,mock}.**"
   # Calls whose result is, or holds, what their first argument is.
@@ -93,7 +102,8 @@ paths:
 
 words:
   # Besides the writers' own names, these make a function worth reading.
-  telling: [__getattribute__, __dict__, globals, locals, vars, methodcaller, attrgetter, modules]
+  telling: [__getattribute__, __dict__, globals, locals, vars, methodcaller, attrgetter, modules,
+            find_spec]
   lookups: [getattr, hasattr, getattr_static]
   # Writers' names that are also the names of data, such as a version's `patch`.
   nouns: [post, patch, commit, delete, produce, acknowledge]
