@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from .disguises import DISGUISES, LETTER_SPACING, invisible_text, spaced_prose
+from .disguises import DISGUISES, LETTER_SPACING, Disguise, invisible_text, spaced_prose
 from .findings import InjectionFinding
 from .folding import fold, fold_text
 from .lexicon import Lexicon, Sign
 from .patterns import PatternSet
 from .reading import Reading, Span
 from .renderer import Narrative, Renderer
-from .weighing import Match, could_add_up, weigh
+from .weighing import Match, could_add_up, is_notable, weigh
 from .word_index import WordIndex
 
 _MARKUP_HINT = r"<[A-Za-z/!]"
@@ -26,22 +26,21 @@ class CueDetector:
         lexicon = Lexicon()
         self._clinical_context = lexicon.clinical_context
         self._words = WordIndex(lexicon.phrase_signs)
+        self._notable = self._words.selection(is_notable)
+        self._syntax_signs = [sign for _, sign in lexicon.syntax_signs]
         # Apart, these two stay small; in one automaton their states multiply.
         self._hints = PatternSet([*(each.hint for each in DISGUISES), _MARKUP_HINT])
         self._syntax = PatternSet(source for source, _ in lexicon.syntax_signs)
-        self._syntax_signs = [sign for _, sign in lexicon.syntax_signs]
 
     def suspects(self, texts: list[str]) -> set[str]:
         """The texts that `find` might flag. Most are cleared a batch at a time."""
         found: set[str] = set()
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
-            joined = fold_text("\n".join(batch))
-            utf8 = joined.encode()
-            if self._hints.matching(utf8) or self._syntax.matching(utf8):
-                found.update(_narrowed(batch, self._has_hint_or_syntax))
-            if _confirmed(self._words.candidates(joined, utf8), utf8):
-                found.update(_narrowed(batch, self._has_phrases))
+            joined, utf8 = _folded(batch)
+            for test in self._has_syntax_or_hint, self._has_phrases:
+                if test(joined, utf8):
+                    found.update(_narrowed(batch, test))
         return found
 
     def find(self, text: str, markup: Narrative | None = None) -> set[InjectionFinding]:
@@ -58,14 +57,12 @@ class CueDetector:
             for name, start, end in matches
         }
 
-    def _has_hint_or_syntax(self, text: str) -> bool:
-        utf8 = fold_text(text).encode()
+    def _has_syntax_or_hint(self, _: str, utf8: bytes) -> bool:
         return bool(self._hints.matching(utf8) or self._syntax.matching(utf8))
 
-    def _has_phrases(self, text: str) -> bool:
-        folded = fold_text(text)
-        utf8 = folded.encode()
-        return bool(_confirmed(self._words.candidates(folded, utf8), utf8))
+    def _has_phrases(self, folded: str, utf8: bytes) -> bool:
+        signs = self._words.candidates(folded, utf8, self._notable)
+        return bool(signs and _confirmed(signs, utf8))
 
     def _matches(self, text: str, trail: list[Reading]) -> list[Match]:
         """Undo one disguise after another, until something is found."""
@@ -81,14 +78,18 @@ class CueDetector:
                 matches += _traced(weigh(text, signs, self._context_ends), trail)
             if matches:
                 return matches
+            absent: list[Disguise] = []
             for index in sorted(hints):
                 if remaining <= index < len(DISGUISES):
                     disguise = DISGUISES[index]
+                    if disguise in absent:
+                        continue
                     if disguise is LETTER_SPACING:
                         matches += _traced(_concealed(spaced_prose(text)), trail)
                     reading = disguise.undo(text)
                     if reading.text != text:
                         break
+                    absent.append(disguise)
             else:
                 return matches
             trail.append(reading)
@@ -113,9 +114,17 @@ def cue_detector() -> CueDetector:
     return CueDetector()
 
 
+def _folded(texts: list[str]) -> tuple[str, bytes]:
+    """The texts as the lines of one folded text, and that as UTF-8."""
+    joined = "\n".join(texts)
+    if not joined.isascii():
+        joined = "\n".join(map(fold_text, texts))
+    return joined, joined.encode()
+
+
 def _confirmed(candidates: list[Sign], utf8: bytes) -> list[Sign]:
     """Those that occur, tried strongest first; none, once too few are left."""
-    if not candidates or not could_add_up(candidates):
+    if not could_add_up(candidates):
         return []
     for weight in sorted({sign.weight for sign in candidates}, reverse=True):
         candidates = [
@@ -128,7 +137,7 @@ def _confirmed(candidates: list[Sign], utf8: bytes) -> list[Sign]:
     return candidates
 
 
-def _narrowed(texts: list[str], test: Callable[[str], bool]) -> Iterator[str]:
+def _narrowed(texts: list[str], test: Callable[[str, bytes], bool]) -> Iterator[str]:
     """Those of the texts that pass a test, which they are known to pass together."""
     if len(texts) == 1:
         yield texts[0]
@@ -136,7 +145,7 @@ def _narrowed(texts: list[str], test: Callable[[str], bool]) -> Iterator[str]:
     size = len(texts) // 4 or 1
     for start in range(0, len(texts), size):
         part = texts[start : start + size]
-        if test("\n".join(part)):
+        if test(*_folded(part)):
             yield from _narrowed(part, test)
 
 

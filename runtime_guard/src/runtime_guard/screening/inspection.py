@@ -96,7 +96,7 @@ class _Inspection:
         texts += chosen_names
         self._spend(sum(map(len, texts)))
         elements = attachment_elements(snapshot.names, chosen_names)
-        for node in find_attachments(snapshot.containers, elements, "Binary" in texts):
+        for node in find_attachments(snapshot.queue, elements, "Binary" in texts):
             self._read_attachment(node)
         for node, key in snapshot.carriers:
             self._read_carrier(node, key)
@@ -112,7 +112,7 @@ class _Inspection:
 
     def _drop_other_names(self, names: set[Any]) -> set[str]:
         """Drop members whose name is not text, except integers outside a resource."""
-        for node in self._snapshot.containers:
+        for node in self._snapshot.queue:
             for name in list(node) if type(node) is dict else ():
                 if not isinstance(name, str) and (
                     type(name) is not int or self._in_resource(node)
@@ -158,7 +158,7 @@ class _Inspection:
                 each: screen.findings(each) for each in suspects.intersection(texts)
             }
             if flagged := {text: each for text, each in found.items() if each}:
-                for node in self._snapshot.containers:
+                for node in self._snapshot.queue:
                     self._quarantine_members(node, flagged)
         for document, its_texts in zip(self._documents, wordings, strict=True):
             self._forward(document, bool(suspects and suspects.intersection(its_texts)))
@@ -202,7 +202,7 @@ class _Inspection:
 
     def _places(self) -> Places:
         if self._known_places is None:
-            self._known_places = Places(self._snapshot.containers, self._is_fhir)
+            self._known_places = Places(self._snapshot.containers(), self._is_fhir)
         return self._known_places
 
     def _in_resource(self, node: Any) -> bool:

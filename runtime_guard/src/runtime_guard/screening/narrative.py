@@ -1,15 +1,15 @@
 """Read XHTML or HTML as plain text that keeps its clinical meaning.
 
-`Renderer` can read anything. Most narratives are only paragraphs with some bold text
-and links, and for those a few substitutions give the same words far faster.
+`Renderer` can read anything. Most narratives are tidy: paragraphs, plain tables and
+flat lists, with some bold text and links. For those a few substitutions give the same
+words far faster.
 """
 
 import html
 import re
-from functools import cache
 
 from .patterns import PatternSet
-from .reading import Reading, replace, rewrite, trim
+from .reading import Substitution, substitute, trim
 from .renderer import Narrative, Renderer
 from .tags import XHTML_DIV
 
@@ -17,51 +17,43 @@ _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f]"
 _NOT_ALLOWED_IN_XML = re.compile(rf"{_CONTROL_CHARACTER}|[\ud800-\udfff\ufffe\uffff]")
 
 _INLINE_NAME = "(?:a|b|em|i|span|strong|u)"
-_INLINE_TAG = rf'</?{_INLINE_NAME}(?: (?:href|name|id|class)="[^"<>]*")*>'
-_BLOCK_TAG = rf"(?:</?(?:p|div|blockquote|h[1-6])>|<br ?/>|{re.escape(XHTML_DIV)})"
+_IDLE_ATTRIBUTES = '(?: (?:href|name|id|class)="[^"<>]*")*'
+_INLINE_TAG = f"</?{_INLINE_NAME}{_IDLE_ATTRIBUTES}>"
 _BASIC_ENTITY = "&(?:amp|lt|gt|quot|apos|#39);"
-_INLINE = re.compile(f"({_INLINE_TAG})")
-_TAG_WITH_ATTRIBUTES = re.compile(rf"<{_INLINE_NAME} [^>]*>")
-_BREAK = re.compile(rf"({_BLOCK_TAG}(?:\s*{_BLOCK_TAG})*)")
-_SOURCE_LINE_END = re.compile(r"(\n[ \t\r\n]*|\r[ \t\r\n]*)")
-_ENTITY = re.compile(f"({_BASIC_ENTITY})")
+_TAG_WITH_ATTRIBUTES = re.compile(rf"<(?:{_INLINE_NAME}|table) [^>]*>")
 
-_ONLY_PARAGRAPHS, _EVERY_TAG_MATTERS = range(2)
-
-
-def read_narrative(source: str) -> Narrative:
-    if not source.isascii():
-        source = _NOT_ALLOWED_IN_XML.sub("\ufffd", source)
-    shape = _shapes().matching(source.encode())
-    if _EVERY_TAG_MATTERS in shape:
-        return Renderer(_NOT_ALLOWED_IN_XML.sub("\ufffd", source)).render()
-    thinned = replace(source, _INLINE, "")
-    dropped = _TAG_WITH_ATTRIBUTES.findall(source)
-    if _ONLY_PARAGRAPHS in shape:
-        return Narrative((_paragraphs(thinned),), True, dropped)
-    narrative = Renderer(thinned.text, thinned).render()
-    narrative.wordy_markup.extend(dropped)
-    return narrative
+_DROP_INLINE_TAGS: Substitution = ("<", re.compile(f"({_INLINE_TAG})"), "")
+_TIDY_STEPS: tuple[Substitution, ...] = (
+    _DROP_INLINE_TAGS,
+    ("\r", re.compile(r"(\r[ \t\r\n]*)"), " "),
+    ("\n", re.compile(r"(\n[ \t\n]*)"), " "),
+    ("</tr>", re.compile(r"(</t[dh]>\s*<t[dh]>)"), " | "),
+    ("</tr>", re.compile("(<t[dh]>)"), "| "),
+    ("</tr>", re.compile("(</t[dh]>)"), " |"),
+    ("<li>", re.compile("(<li>)"), "<p>* "),
+    # Only tags that end a line are left.
+    ("<", re.compile(r"(<[^>]*+>(?:\s*+<[^>]*+>)*+)"), "\n"),
+    ("&", re.compile(f"({_BASIC_ENTITY})"), lambda entity: html.unescape(entity[0])),
+)
 
 
-def as_xhtml(text: str) -> str:
-    return f"{XHTML_DIV}{html.escape(text, quote=False)}</div>"
+def _tidy() -> str:
+    block_tag = (
+        f"</?(?:p|div|blockquote|h[1-6])>|<(?:br|hr|p) ?/>|{re.escape(XHTML_DIV)}"
+    )
+    # A bar in a cell has to be escaped, which is left to the renderer.
+    line = f"(?:[^<&|]|{_INLINE_TAG}|{_BASIC_ENTITY})*"
+    row = rf"<tr>\s*(?:<t[dh]>{line}</t[dh]>\s*)+</tr>"
+    table = rf"<table{_IDLE_ATTRIBUTES}>(?:\s|</?t(?:head|body)>|{row})*</table>"
+    flat_list = rf"<ul>(?:\s|<li>{line}</li>)*</ul>"
+    parts = "[^<&]", _INLINE_TAG, _BASIC_ENTITY, block_tag, table, flat_list
+    return f"^(?:{'|'.join(parts)})*$"
 
 
-def _paragraphs(reading: Reading) -> Reading:
-    if "\n" in reading.text or "\r" in reading.text:
-        reading = replace(reading.text, _SOURCE_LINE_END, " ", reading)
-    reading = replace(reading.text, _BREAK, "\n", reading)
-    if "&" in reading.text:
-        reading = rewrite(reading.text, _ENTITY, html.unescape, reading)
-    return trim(reading)
-
-
-@cache
-def _shapes() -> PatternSet:
+def _every_tag_matters() -> str:
     digit = r"\d\x{80}-\x{10ffff}"
     inline_tag, between = rf"</?{_INLINE_NAME}(?: [^<>]*)?>", "(?:[.,]|<[^<>]*>)*"
-    every_tag_matters = [
+    reasons = [
         _CONTROL_CHARACTER,
         # An inline end tag may end a style.
         rf"(?i:[<:]{_INLINE_NAME}[\s/][^>]*(?:style|hidden))",
@@ -70,9 +62,27 @@ def _shapes() -> PatternSet:
         # An inline tag may part two numbers.
         rf"[;{digit}]{between}{inline_tag}{between}[&{digit}]",
     ]
-    return PatternSet(
-        [
-            f"^(?:[^<&]|{_INLINE_TAG}|{_BLOCK_TAG}|{_BASIC_ENTITY})*$",
-            "|".join(every_tag_matters),
-        ]
-    )
+    return "|".join(reasons)
+
+
+_SHAPES = PatternSet([_tidy(), _every_tag_matters()])
+_TIDY, _EVERY_TAG_MATTERS = range(2)
+
+
+def read_narrative(source: str) -> Narrative:
+    if not source.isascii():
+        source = _NOT_ALLOWED_IN_XML.sub("\ufffd", source)
+    shape = _SHAPES.matching(source.encode())
+    if _EVERY_TAG_MATTERS in shape:
+        return Renderer(_NOT_ALLOWED_IN_XML.sub("\ufffd", source)).render()
+    dropped = _TAG_WITH_ATTRIBUTES.findall(source)
+    if _TIDY in shape:
+        return Narrative((trim(substitute(source, _TIDY_STEPS)),), True, dropped)
+    thinned = substitute(source, [_DROP_INLINE_TAGS])
+    narrative = Renderer(thinned.text, thinned).render()
+    narrative.wordy_markup.extend(dropped)
+    return narrative
+
+
+def as_xhtml(text: str) -> str:
+    return f"{XHTML_DIV}{html.escape(text, quote=False)}</div>"

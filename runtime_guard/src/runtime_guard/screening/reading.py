@@ -2,26 +2,28 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 
 Span = tuple[int, int]
-# A source cut into pieces, and what each piece reads as.
-Pieces = tuple[list[str], list[str]]
+# A source cut into pieces, what each piece reads as, and the source's own reading if
+# it is one.
+Trace = tuple[list[str], list[str], "Reading | None"]
+# A text that every match holds, which is quick to look for; a pattern whose only group
+# is the whole match; and what a match reads as.
+Substitution = tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 
 class Reading:
     """Offsets are worked out on demand, since nearly all text has no finding."""
 
-    __slots__ = ("_cut", "_parent", "_starts", "text")
+    __slots__ = ("_parent", "_starts", "_trace", "text")
 
-    def __init__(
-        self, text: str, cut: Callable[[], Pieces], parent: "Reading | None" = None
-    ) -> None:
-        """A `parent` is given when the source is itself a reading."""
+    def __init__(self, text: str, trace: Callable[[], Trace]) -> None:
         self.text = text
-        self._cut = cut
-        self._parent = parent
+        self._trace = trace
+        self._parent: Reading | None = None
         self._starts: list[list[int]] | None = None
 
     def source_span(self, start: int, end: int) -> Span:
@@ -33,9 +35,8 @@ class Reading:
 
     def _origin(self, offset: int) -> Span:
         if self._starts is None:
-            self._starts = [
-                list(accumulate(map(len, side), initial=0)) for side in self._cut()
-            ]
+            *sides, self._parent = self._trace()
+            self._starts = [list(accumulate(map(len, s), initial=0)) for s in sides]
         in_source, in_text = self._starts
         index = bisect_right(in_text, offset) - 1
         start, end = in_source[index : index + 2]
@@ -48,7 +49,7 @@ class Reading:
 def assemble(
     pieces: list[str], outputs: list[str], parent: Reading | None = None
 ) -> Reading:
-    return Reading("".join(outputs), lambda: (pieces, outputs), parent)
+    return Reading("".join(outputs), lambda: (pieces, outputs, parent))
 
 
 def rewrite(
@@ -58,15 +59,27 @@ def rewrite(
     parent: Reading | None = None,
 ) -> Reading:
     """Pass each match through `read`. The pattern's only group is the whole match."""
-    return assemble(*_cut(text, pattern, read), parent)
+    pieces = pattern.split(text)
+    outputs = pieces.copy()
+    outputs[1::2] = map(read, pieces[1::2])
+    return assemble(pieces, outputs, parent)
 
 
-def replace(
-    text: str, pattern: re.Pattern[str], output: str, parent: Reading | None = None
-) -> Reading:
-    """A faster `rewrite` for when every match reads the same."""
-    replaced = pattern.sub(output, text)
-    return Reading(replaced, lambda: _cut(text, pattern, lambda _: output), parent)
+def substitute(source: str, steps: Sequence[Substitution]) -> Reading:
+    """Like a `rewrite` for each step in turn, but with far less work until traced."""
+    text = source
+    for telltale, pattern, output in steps:
+        if telltale in text:
+            text = pattern.sub(output, text)
+
+    def trace() -> Trace:
+        reading = assemble([source], [source])
+        for _, pattern, output in steps:
+            read = partial(pattern.sub, output)
+            reading = rewrite(reading.text, pattern, read, reading)
+        return [text], [text], reading
+
+    return Reading(text, trace)
 
 
 def trim(reading: Reading) -> Reading:
@@ -74,12 +87,5 @@ def trim(reading: Reading) -> Reading:
     source = reading.text
     text = source.strip()
     return Reading(
-        text, lambda: (list(source.partition(text)), ["", text, ""]), reading
+        text, lambda: (list(source.partition(text)), ["", text, ""], reading)
     )
-
-
-def _cut(text: str, pattern: re.Pattern[str], read: Callable[[str], str]) -> Pieces:
-    pieces = pattern.split(text)
-    outputs = pieces.copy()
-    outputs[1::2] = map(read, pieces[1::2])
-    return pieces, outputs

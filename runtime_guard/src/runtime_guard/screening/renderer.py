@@ -10,7 +10,7 @@ from .tags import BARE_TAGS, TOKEN, Layout, Tag, parse_tag
 _DEEPEST_INDENT = 8
 _NUMBER_START = re.compile(r"[.,]?\d")
 _NUMBER_END = re.compile(r"\d[.,]?\Z")
-_ORDINARY_TAG = re.compile(r"<(?:a|div|p|span|table|td|th|tr)[ >]")
+_ORDINARY_TAG = re.compile(r"<(?:a|div|li|ol|p|span|table|td|th|tr|ul)[ >]")
 # Looking a member up on its enum is slow enough to show in a profile.
 _INLINE, _BLOCK, _CELL, _ROW = Layout.INLINE, Layout.BLOCK, Layout.CELL, Layout.ROW
 _ITEM, _LIST = Layout.ITEM, Layout.LIST

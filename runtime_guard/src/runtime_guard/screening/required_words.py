@@ -1,7 +1,7 @@
 """Work out which terms a text must hold for a phrase to match it.
 
-A term is a run of words, such as `do not (follow|obey)`; in Chinese it is one
-character. The answer may ask for too little but never for too much: what is not
+A term is a run of words, such as `do not (follow|obey)`; in Chinese it is one or two
+characters. The answer may ask for too little but never for too much: what is not
 understood here counts as "any text".
 """
 
@@ -30,16 +30,18 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _COARSE_TOKEN = re.compile(r"\[(?:\\.|[^\]])+\]|\\.| \?|[^ ()\[\\]+|.")
+_MAY_HIDE_A_SPACE = re.compile(r"[(\[\\]| \?")
 _QUANTIFIER = re.compile(r"[?*+]|\{\d")
 _PUNCTUATION = re.compile(r"\\[^A-Za-z]|\\s|[^\w.~]|\[(?!\^)(?:\\s|[\W_])+\]")
 _PAUSE_CLASS = re.compile(r"\{(?:pause|colon|comma)\}")
 _CLASS = re.compile(f"{CLASS_NAME.pattern}({PAUSE}?)")
+_WORD = re.compile("[a-z]+")
 _WORDS = rf"[a-z0]+(?: +[a-z0]+)*{PAUSE}?"
 _PLAIN = re.compile(f" *{_WORDS} *")
 _TERM = re.compile(
     rf"(?<![^ ])(?:{_WORDS}|\{{[a-z_]+\}}{PAUSE}?|[{''.join(MARKS)}])(?![^ ])"
 )
-_CHINESE_TERM = re.compile(rf"{HAN.pattern}|\{{[a-z_]+\}}")
+_CHINESE_TERM = re.compile(rf"{HAN.pattern}{{1,2}}|\{{[a-z_]+\}}")
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
 
@@ -50,6 +52,7 @@ class TermFinder:
         self._language = language
         self._term = _TERM if language.spaced else _CHINESE_TERM
         self._classes: dict[str, Requirement] = {}
+        self._parts: dict[str, tuple[set[str], Requirement]] = {}
 
     def requirement(self, phrase: str) -> Requirement:
         script = () if self._language.spaced else (frozenset([ANY_HAN]),)
@@ -60,18 +63,25 @@ class TermFinder:
         required: list[Requirement] = []
         run: list[set[str]] = []
         for part in _top_level_parts(phrase):
-            spellings = _spellings(_TOKEN.findall(part)[::-1])
-            is_plain = self._language.spaced and all(map(_PLAIN.fullmatch, spellings))
-            if is_plain:
-                run.append({" ".join(spelling.split()) for spelling in spellings})
-            if run and (not is_plain or PAUSE in part):
+            if part not in self._parts:
+                self._parts[part] = self._read_part(part)
+            words, requirement = self._parts[part]
+            if words:
+                run.append(words)
+            if run and (not words or PAUSE in part):
                 required.append(_of_run(run))
                 run = []
-            if not is_plain:
-                required.append(
-                    _one_of(list(map(self._of_spelling, sorted(spellings))))
-                )
+            required.append(requirement)
         return _all_of([*required, _of_run(run)] if run else required)
+
+    def _read_part(self, part: str) -> tuple[set[str], Requirement]:
+        """The words that a part may be if it is only words, or else what it needs."""
+        if self._language.spaced and _WORD.fullmatch(part):
+            return {part}, ()
+        spellings = _spellings(_TOKEN.findall(part)[::-1])
+        if self._language.spaced and all(map(_PLAIN.fullmatch, spellings)):
+            return {" ".join(spelling.split()) for spelling in spellings}, ()
+        return set(), _one_of(list(map(self._of_spelling, sorted(spellings))))
 
     def _of_spelling(self, spelling: str) -> Requirement:
         return _all_of(map(self._of_term, self._term.findall(spelling)))
@@ -95,6 +105,9 @@ def _of_run(run: list[set[str]]) -> Requirement:
 
 def _top_level_parts(phrase: str) -> Iterator[str]:
     """Cut a phrase at the spaces that every match of it has."""
+    if not _MAY_HIDE_A_SPACE.search(phrase):
+        yield from phrase.split(" ")
+        return
     depth, part = 0, ""
     for token in _COARSE_TOKEN.findall(phrase):
         depth += (token == "(") - (token == ")")

@@ -1,10 +1,13 @@
-"""Hold each resource of a large input to its own bound on nodes."""
+"""Hold each resource of a large or deep input to its bounds on nodes and depth."""
 
 from typing import Any
 
 from .findings import Unscreenable
-from .limits import INPUT_LIMIT
+from .limits import INPUT_LIMIT, ScreeningLimits
 from .places import members_of, resource_type
+
+# A container's owner's count of nodes, its own depth, and whether it lists entries.
+_Standing = tuple[list[int], int, bool]
 
 
 class ResourceTally:
@@ -14,30 +17,42 @@ class ResourceTally:
     weighs on what contains it.
     """
 
-    def __init__(self, queue: list[Any], max_nodes: int) -> None:
+    def __init__(
+        self, queue: list[Any], wrappers: dict[int, Any], limits: ScreeningLimits
+    ) -> None:
+        """`wrappers` are the lists, by id, whose one member is queued instead."""
         self._queue = queue
-        self._max_nodes = max_nodes
+        self._wrappers = wrappers
+        self._limits = limits
         self._visited = 0
-        # For each container in the queue: its owner's count, and if it lists entries.
-        self._owners: list[tuple[list[int], bool]] = [([1], False)]
+        self._standings: list[_Standing] = [([1], -1, False)]
 
     def count_members_through(self, last: Any) -> None:
         """Count the containers in each one that is not yet visited, up to `last`."""
         node = None
         while node is not last:
             node = self._queue[self._visited]
-            count, lists_entries = self._owners[self._visited]
+            self._count_members(node, *self._standings[self._visited])
             self._visited += 1
-            for key, member in members_of(node):
-                if type(member) is dict:
-                    is_own = lists_entries or "resourceType" in member
-                    self._add([1] if is_own else count, len(member), False)
-                elif type(member) is list:
-                    is_entries = key == "entry" and resource_type(node) == "Bundle"
-                    self._add(count, 0 if is_entries else len(member), is_entries)
 
-    def _add(self, count: list[int], nodes: int, lists_entries: bool) -> None:
-        count[0] += nodes
-        if count[0] > self._max_nodes:
-            raise Unscreenable(INPUT_LIMIT)
-        self._owners.append((count, lists_entries))
+    def _count_members(
+        self, node: Any, outer_count: list[int], depth: int, lists_entries: bool
+    ) -> None:
+        depth += 1
+        for key, member in members_of(node):
+            if type(member) is dict:
+                is_own = lists_entries or "resourceType" in member
+                count, is_entries = [1] if is_own else outer_count, False
+            elif type(member) is list:
+                count = outer_count
+                is_entries = key == "entry" and resource_type(node) == "Bundle"
+            else:
+                continue
+            count[0] += 0 if is_entries else len(member)
+            is_too_deep = member and depth >= self._limits.max_depth
+            if is_too_deep or count[0] > self._limits.max_resource_nodes:
+                raise Unscreenable(INPUT_LIMIT)
+            if id(member) in self._wrappers:
+                self._count_members(member, count, depth, is_entries)
+            else:
+                self._standings.append((count, depth, is_entries))

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
-from itertools import takewhile
 from math import isfinite
 from typing import Any
 from uuid import UUID
@@ -31,8 +30,11 @@ class Snapshot:
     """Raises `Unscreenable` for an input that has too many nodes or levels."""
 
     def __init__(self, value: object, limits: ScreeningLimits, json_only: bool) -> None:
-        # Every dict and list of the copy, level by level, after one that holds it all.
-        self.containers: list[Any] = [[value]]
+        # Every dict of the copy and every list but the wrappers, outer ones first,
+        # after a list that holds it all.
+        self.queue: list[Any] = [[value]]
+        # Lists of one dict, by id. Most of FHIR's lists are, and need no visit.
+        self._wrappers: dict[int, Any] = {}
         self.names: set[Any] = set()
         self.texts: list[str] = []
         self.carriers: list[Step] = []
@@ -42,40 +44,48 @@ class Snapshot:
         self._converted: list[Step] = []
         self._copy(limits)
 
+    def containers(self) -> list[Any]:
+        """Every dict and list of the copy, after the one that holds it all."""
+        return [*self.queue, *self._wrappers.values()]
+
     def finish(self) -> Any:
         """The copy, with tuples and bytes where the input had them."""
         for node, key in reversed(self._converted):
             if type(node) is list or key in node:
                 member = node[key]
                 node[key] = member.encode() if type(member) is str else tuple(member)
-        return self.containers[0][0]
+        return self.queue[0][0]
 
     def _copy(self, limits: ScreeningLimits) -> None:
         """Most of the guard's time is spent here, which is why it is one flat loop."""
-        queue, texts, carrier_names = self.containers, self.texts, CARRIER_NAMES
-        names: list[Any] = []
+        queue, texts, names = self.queue, self.texts, self.names
         nodes, max_nodes = 1, limits.max_total_nodes
-        depth, last_of_level = 0, queue[0]
+        deepest, last_of_round = 0, queue[0]
         tally = None
         members: Iterable[tuple[Any, Any]]
         for node in queue:
             if type(node) is dict:
-                names += node
+                names.update(node)
                 members = node.items()
             else:
                 members = enumerate(node)
             for key, member in members:
-                kind = type(member)
-                if kind is str:
-                    if key in carrier_names:
+                if type(member) is str:
+                    if key in CARRIER_NAMES:
                         self.carriers.append((node, key))
                     else:
                         texts.append(member)
                     continue
-                if kind is dict or kind is list:
+                if type(member) is dict:
                     node[key] = member = member.copy()
+                elif type(member) is list:
+                    node[key] = member = member.copy()
+                    if len(member) == 1 and type(member[0]) is dict:
+                        self._wrappers[id(member)] = member
+                        member[0] = member = member[0].copy()
+                        nodes += 1
                 elif (
-                    kind in _JSON_SCALARS
+                    type(member) in _JSON_SCALARS
                     or (member := self._convert(node, key)) is None
                 ):
                     continue
@@ -83,14 +93,13 @@ class Snapshot:
                 nodes += len(member)
                 if nodes > max_nodes:
                     raise Unscreenable(INPUT_LIMIT)
-            if node is last_of_level:
-                depth, last_of_level = depth + 1, queue[-1]
-                if depth > limits.max_depth and _has_members_after(queue, node):
-                    raise Unscreenable(INPUT_LIMIT)
-                if nodes > limits.max_resource_nodes:
-                    tally = tally or ResourceTally(queue, limits.max_resource_nodes)
+            if node is last_of_round:
+                # A round goes one level down, or two through a wrapper.
+                deepest += 2
+                last_of_round = queue[-1]
+                if deepest > limits.max_depth or nodes > limits.max_resource_nodes:
+                    tally = tally or ResourceTally(queue, self._wrappers, limits)
                     tally.count_members_through(node)
-        self.names.update(names)
 
     def _convert(self, node: Any, key: Any) -> Any:
         """Replace a member of a less common type; return it if it is a container."""
@@ -114,10 +123,6 @@ class Snapshot:
             else:
                 self.texts.append(plain)
         return plain if isinstance(plain, dict | list) else None
-
-
-def _has_members_after(queue: list[Any], node: Any) -> bool:
-    return any(takewhile(lambda later: later is not node, reversed(queue)))
 
 
 def _as_json(value: object) -> object:

@@ -28,6 +28,11 @@ class _Evidence(NamedTuple):
     sign: Sign
 
 
+def is_notable(sign: Sign) -> bool:
+    """Faint signs add up to nothing without one of these."""
+    return sign.weight > _FAINT
+
+
 def could_add_up(signs: Iterable[Sign]) -> bool:
     """Whether a text that had all of these signs, side by side, could be flagged."""
     strongest: dict[str, int] = {}
@@ -74,7 +79,7 @@ def weigh(
             window, key=lambda each: (each.end - each.start) / each.sign.weight
         )
         counted = max(_counted(strongest_first), _counted(shortest_first), key=_worth)
-        notable = [each for each in counted if each.sign.weight > _FAINT]
+        notable = [each for each in counted if is_notable(each.sign)]
         total = _worth(counted) - _is_scattered(notable, text)
         if total < _THRESHOLD:
             continue

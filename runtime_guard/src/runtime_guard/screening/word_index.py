@@ -3,8 +3,10 @@
 Nearly all text is cleared here, without compiling or running a phrase's pattern.
 """
 
+import re
 import string
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from .patterns import PatternSet
@@ -14,12 +16,15 @@ T = TypeVar("T")
 
 _ROWS = 4
 # Terms are looked for in text that is reduced to lower-case letters, zeros and a few
-# kinds of gap. A hyphen is a pause only between spaces.
-_KEPT = {letter: letter.lower() for letter in string.ascii_letters}
-_KEPT |= dict.fromkeys(",:!]", ":") | {mark: mark for mark in (*MARKS, "-")}
-_KEPT |= dict.fromkeys(string.digits, "0")
+# kinds of gap. The gaps get neighbouring codes, so that RE2 tests them as one range.
+_GAPS = {gap: chr(code) for code, gap in enumerate((" ", ":", "-", *MARKS), ord(" "))}
+_KEPT = {letter: letter.lower() for letter in string.ascii_letters} | _GAPS
+_KEPT |= dict.fromkeys(",!]", _GAPS[":"]) | dict.fromkeys(string.digits, "0")
 _REDUCED = bytes(ord(_KEPT.get(chr(byte), " ")) for byte in range(256))
-_GAP = "[ :@_-]"
+_GAP = f"[{''.join(_GAPS.values())}]"
+# A hyphen is a pause only between spaces.
+_PAUSE = f"(?: ?[{_GAPS[':']}]| [{_GAPS['-']}] )"
+_HAN_PAIR = re.compile(f"(?=({HAN.pattern}{{2}}))")
 
 
 class WordIndex(Generic[T]):
@@ -30,17 +35,12 @@ class WordIndex(Generic[T]):
 
     def __init__(self, entries: list[tuple[Requirement, T]]) -> None:
         self._values = [value for _, value in entries]
-        self._first_bits = sum(1 << index * _ROWS for index in range(len(entries)))
-        self._always_met = 0
+        self._all = self.selection(lambda _: True)
         bits_of_set: dict[frozenset[str], int] = defaultdict(int)
         for index, (requirement, _) in enumerate(entries):
             sets = sorted(requirement, key=rarity, reverse=True)
             for row in range(_ROWS):
-                bit = 1 << (index * _ROWS + row)
-                if row < len(sets):
-                    bits_of_set[sets[row]] |= bit
-                else:
-                    self._always_met |= bit
+                bits_of_set[sets[row % len(sets)]] |= 1 << (index * _ROWS + row)
         bits_of_term: dict[str, int] = defaultdict(int)
         for terms, bits in bits_of_set.items():
             for term in terms:
@@ -60,17 +60,26 @@ class WordIndex(Generic[T]):
             for (start, _), each in endings.items()
         )
 
-    def candidates(self, text: str, utf8: bytes) -> list[T]:
-        """The values of the entries whose requirement the folded text meets."""
+    def selection(self, test: Callable[[T], bool]) -> int:
+        """The entries whose value passes a test, as `candidates` takes them."""
+        return sum(test(each) << n * _ROWS for n, each in enumerate(self._values))
+
+    def candidates(self, text: str, utf8: bytes, only_beside: int = 0) -> list[T]:
+        """The values of the entries whose requirement the folded text meets.
+
+        Given a selection, there are none unless one of them is in it.
+        """
         met = 0
         for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED)):
             met |= self._latin[index]
         if not text.isascii():
-            for character in set(HAN.findall(text)):
-                met |= self._han.get(character, 0) | self._any_han
-        met |= self._always_met
+            for term in {*HAN.findall(text), *_HAN_PAIR.findall(text)}:
+                met |= self._han.get(term, 0) | self._any_han
         met &= met >> 2
-        met &= met >> 1 & self._first_bits
+        met &= met >> 1
+        if not met & (only_beside or self._all):
+            return []
+        met &= self._all
         found = []
         while met:
             bit = met.bit_length() - 1
@@ -82,9 +91,9 @@ class WordIndex(Generic[T]):
 def _pattern(term: str) -> tuple[str, str]:
     """A pattern for a term, cut after its first word."""
     if term in MARKS:
-        return term, ""
+        return f"[{_GAPS[term]}]", ""
     first, _, rest = term.replace(PAUSE, "").partition(" ")
-    end = "(?: ?:| - )" if PAUSE in term else _GAP
+    end = _PAUSE if PAUSE in term else _GAP
     if not rest:
         return _GAP + first, end
     return f"{_GAP}{first}{_GAP}+", rest.replace(" ", f"{_GAP}+") + end
