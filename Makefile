@@ -37,6 +37,7 @@ bench: $(VENV)/.dev-installed
 $(VENV)/.installed: pyproject.toml runtime_guard/pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --editable . --editable runtime_guard
+	$(BIN)/python -m compileall -q flake8_openmed_effects runtime_guard/src
 	touch $@
 
 $(VENV)/.dev-installed: $(VENV)/.installed

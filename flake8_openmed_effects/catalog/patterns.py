@@ -42,7 +42,20 @@ def _compiled(glob: str) -> re.Pattern[str]:
 
 
 def matches(glob: str, path: str) -> bool:
+    start, hint = _hints(glob)
+    # Compiling is slow, and most paths can be told apart without.
+    if not path.startswith(start) or hint not in path:
+        return False
     return _compiled(glob).fullmatch(path) is not None
+
+
+@cache
+def _hints(glob: str) -> tuple[tuple[str, ...], str]:
+    """How a path that fits must start, and a piece that it must hold."""
+    first = _CHOICE.match(glob)
+    heads = first[1].split(",") if first else [glob]
+    pieces = re.split(r"\*|\{.*\}", glob)
+    return tuple(re.split(r"[*{]", head)[0] for head in heads), max(pieces, key=len)
 
 
 class Patterns(Generic[T]):

@@ -69,7 +69,12 @@ def extract(
             last_name(path) in seeds.by_name and interest.is_open(path)
             for path in called
         ),
-        starts_flows=survey.starts_flows or bool(seeds.first(called)),
+        starts_flows=survey.starts_flows
+        or bool(seeds.first(called))
+        or any(
+            not module.catalog.words["seed_imports"].isdisjoint(i.names)
+            for i in imports
+        ),
         details=Raw(msgpack.encode(Details(symbols, tuple(uses), lines, exported))),
     )
 

@@ -40,7 +40,11 @@ def may_read_fhir(module: Module) -> bool:
         or b"ehr" in module.words.all
         or any(name.encode() in module.words.all for name in words["telling_reads"])
         or "ubscription" in text
-        or not words["fhir_types"].isdisjoint(_SEGMENT.findall(text))
+        or any(
+            f"/{n}" in text
+            for n in words["fhir_types"]
+            if n.encode() in module.words.all
+        )
     )
 
 

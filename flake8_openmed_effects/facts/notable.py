@@ -15,7 +15,7 @@ from .nodes import Attr, Node
 from .records import DYNAMIC
 from .scopes import Scope
 from .telling import telling_words
-from .words import Shape, module_with
+from .words import Shape, module_with, variable
 
 # Each round follows one more alias. Past this, reading everything is quicker.
 _MAX_ROUNDS = 10
@@ -34,6 +34,7 @@ class Notable:
         self.symbols: set[str] = set()
         self.exported: set[str] = set()
         self._marked_lines: list[int] = []
+        self._watched: set[str] = set()
         self._scopes_seen = 0
         self._unmarked: list[Binding] = []
         self._undecided: list[_Candidate] = []
@@ -67,9 +68,10 @@ class Notable:
         """A public member makes its class notable too, since instances lead to it."""
         owner, _, name = symbol.rpartition(".")
         self.symbols.update(filter(None, (symbol, owner)))
-        if name not in self.interest.names:
+        if symbol not in self._watched:
+            self._watched.add(symbol)
             self.interest.add_name(name)
-            self.watch_word(name, shape)
+            self.watch_word(name, shape or (None if owner else variable))
         if exports and symbol not in self.exported:
             self.exported.add(symbol)
             if owner and is_public(name):

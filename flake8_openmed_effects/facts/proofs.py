@@ -82,7 +82,7 @@ def _method(module: Module, call: Call, proof: Proof) -> list[str]:
     return kinds
 
 
-def _opener(module: Module, call: Call, proof: Proof) -> list[str]:
+def _url_opening(module: Module, call: Call, proof: Proof) -> list[str]:
     """`urlopen` reads when it has no body, and a plain URL or a reading request."""
     kinds = ["http.post"] if _has_body(module, call, proof) else []
     for target in argument(module, call, proof.at) or [Unknown()]:
@@ -216,7 +216,7 @@ def _option(module: Module, call: Call, proof: Proof) -> list[str]:
 
 _PROVERS = {
     "method": _method,
-    "opener": _opener,
+    "opener": _url_opening,
     "sql": _sql,
     "sql_text": _evidence,
     "import": _import,

@@ -345,7 +345,8 @@ class Statements(Assignments):
                 self.scope.outer_names[name] = owner
 
     def _expression(self, statement: ast.Expr) -> None:
-        self.value(statement.value)
+        if type(statement.value) is not ast.Constant:
+            self.value(statement.value)
 
     def _plain(self, statement: ast.AST) -> None:
         """A statement with no control flow, or one newer than this code."""

@@ -20,6 +20,7 @@ _URL_LIKE = re.compile(rb"(?i)/|url|path|endpoint|fhir|ehr|client|session|http|a
 _DOT_THEN_COMMENTS = re.compile(rb"\.(?:\s*#[^\n]*)+\Z")
 _ASSIGNS = re.compile(rb"[^\n=]*(?<![=!<>])=(?!=)|\s*[\[.:\\]")
 _BINDS = re.compile(rb"\b(?:as|for)\b")
+_PROSE = re.compile(rb" (?!(?:and|as|async|else|for|from|if|in|is|not|or)\b)[A-Za-z]")
 _MEMBER = re.compile(rb"\.(\w+)")
 
 
@@ -109,11 +110,22 @@ def given_a_type(text: bytes, start: int, end: int) -> bool:
     return _LITERAL_TYPE.match(text, end) is not None
 
 
+def variable(text: bytes, start: int, end: int) -> bool:
+    """A name on its own: no attribute, and no word in a sentence or an import."""
+    if text.endswith(b".", 0, start):
+        return text.endswith(b"...", 0, start)
+    is_import = text.endswith(b"from ", 0, start) and not text.endswith(
+        b"yield from ", 0, start
+    )
+    return not is_import and _PROSE.match(text, end) is None
+
+
 def module_with(members: Collection[str]) -> Shape:
     """A module that is handed on, or whose member is one of these."""
 
     def fits(text: bytes, start: int, end: int) -> bool:
         member = _MEMBER.match(text, end)
-        return member is None or member[1].decode() in members
+        is_other = member is not None and member[1].decode() not in members
+        return not is_other and variable(text, start, end)
 
     return fits

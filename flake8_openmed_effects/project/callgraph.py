@@ -155,8 +155,10 @@ class CallGraph(Units):
                 found = dict.fromkeys(self._callables(step), False) | found
                 made = Step("ref", paths=tuple(f"{path}()" for path in step.paths))
                 found |= dict.fromkeys(self._callables(made, with_instances=True), True)
-                # A wrapper's arguments, or the table that a method takes from.
-                sources = step.inputs[0 if step.name in _TABLE_READS else 1 :]
+                # What a wrapper is given first, or the table that a method takes from.
+                sources = (
+                    step.inputs[:1] if step.name in _TABLE_READS else step.inputs[1:2]
+                )
             elif step.op in ("ref", "get"):
                 named = self._callables(step, with_instances=True)
                 found |= dict.fromkeys(named, True)

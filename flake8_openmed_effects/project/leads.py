@@ -1,7 +1,8 @@
 """Which of a module's imports it must follow closely, given what other modules hold."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 
+from ..catalog import Catalog
 from ..catalog.patterns import last_name
 from ..facts.interest import is_public, is_source
 from ..facts.linker import Linker
@@ -11,14 +12,16 @@ from .layout import Layout
 
 
 def likely_leads(
-    imports: Iterable[Import], layout: Layout, homes: Set[str]
+    imports: Iterable[Import], layout: Layout, catalog: Catalog
 ) -> set[str]:
     """A guess that saves reading a file twice: names from modules such as `models`."""
+    homes = catalog.words["store_modules"]
     return bound_modules(imports, layout.children).union(
         f"{each.module}.{name}"
         for each in imports
-        if each.module in layout.children and last_name(each.module) in homes
+        if each.module in layout.children
         for name in each.names
+        if name in catalog.wrappers or last_name(each.module) in homes
     )
 
 

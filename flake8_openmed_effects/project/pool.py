@@ -100,5 +100,5 @@ def _begin(layout: Layout, buffers: Mapping[str, str]) -> None:
 
 def _run(work: Callable[[Reader, Job], Result], batch: list[Job]) -> list[Result]:
     results = [work(_reader, job) for job in batch]
-    gc.collect()
+    gc.collect(0)  # Only what this batch has left.
     return results

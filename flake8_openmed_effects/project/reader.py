@@ -78,9 +78,7 @@ class Reader:
             with deep_stack():
                 module = self._open(file, entry)
                 imports = tuple(imports_of(module))
-                bound = likely_leads(
-                    imports, self.layout, module.catalog.words["store_modules"]
-                )
+                bound = likely_leads(imports, self.layout, module.catalog)
                 entry.leads = tuple(sorted(bound.union(leads)))
                 entry.found = extract(module, imports, entry.leads, self.layout.roots)
                 module.discard()
@@ -107,6 +105,9 @@ class Reader:
         self, file: SourceFile, entry: Entry[T], is_whole: bool = False
     ) -> Module:
         if len(self._others) > 8:  # Syntax trees are large.
+            for other, _ in self._others.values():
+                if other is not None:
+                    other.discard()
             self._others.clear()
         content = self._content(file.path)
         entry.digest = digest(content)

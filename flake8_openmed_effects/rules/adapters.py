@@ -62,8 +62,11 @@ def _waivers(project: Project, path: str) -> Iterator[tuple[int, str]]:
 
 def _is_seed(project: Project, file: SourceFile) -> bool:
     facts, seeds = project.facts[file.path], project.catalog.seeds
-    names = project.catalog.words["seed_imports"]
-    if facts.starts_flows or any(not names.isdisjoint(i.names) for i in facts.imports):
+    if project.catalog.legacy_module(file.module):
+        return (
+            False  # No agent may reach it, and a read through it shows in its caller.
+        )
+    if facts.starts_flows:
         return True
     return facts.may_seed and any(
         seeds.first(use.paths) or seeds.first(project.linker.resolve_all(use.paths))
