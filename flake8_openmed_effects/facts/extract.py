@@ -28,7 +28,7 @@ def extract(
     roots: Collection[str],
 ) -> Facts:
     """`leads` are imported paths that are notable; `roots`, the project's packages."""
-    interest = Interest(module.catalog, leads)
+    interest = Interest(module.catalog, leads, imports)
     notable, lowered = Notable(module, interest, roots), module.graph.lowered
     survey = _Survey(module, notable, UseFinder(module, interest, imports, roots))
     # Each step may read further functions, which the others must then see.

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
-from .records import DYNAMIC, REQUESTS, UNKNOWN
+from .records import DYNAMIC, REQUESTS, UNKNOWN, Import
 
 _NAMES = re.compile(r"\w+")
 
@@ -17,7 +17,9 @@ class Interest:
     `names` are this file's own notable names, whatever scope they are in.
     """
 
-    def __init__(self, catalog: Catalog, leads: Iterable[str]) -> None:
+    def __init__(
+        self, catalog: Catalog, leads: Iterable[str], imports: Iterable[Import]
+    ) -> None:
         self._catalog = catalog
         self.leads: set[str] = set()
         self.names: set[str] = set()
@@ -28,6 +30,11 @@ class Interest:
         self._verdicts: dict[tuple[str, ...], bool] = {}
         for lead in leads:
             self.add_lead(lead)
+        # What is imported by name is a lead only in its own right, not by its package.
+        self._under_plain: tuple[str, ...] = ()
+        named = (f"{each.module}.{name}" for each in imports for name in each.names)
+        plain = [path for path in named if path not in self.leads and self.is_led(path)]
+        self._under_plain = tuple(start for path in plain for start in _under(path))
 
     def add_lead(self, lead: str) -> None:
         self.leads.add(lead)
@@ -47,7 +54,10 @@ class Interest:
         self._verdicts.clear()
 
     def is_led(self, path: str) -> bool:
-        return path in self.leads or path.startswith(self._under_leads)
+        return path in self.leads or (
+            path.startswith(self._under_leads)
+            and not f"{path}.".startswith(self._under_plain)
+        )
 
     def is_open(self, path: str) -> bool:
         """Whether another file has a say in what this path is."""

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from ..catalog.patterns import last_name, root_name
 from ..facts.linker import split
-from ..facts.records import ANY_NAME, LAZY_HOOK, MODULE_OWNER, Facts, Load, table_key
+from ..facts.records import (
+    ANY_NAME,
+    LAZY_HOOK,
+    MODULE_OWNER,
+    Facts,
+    Import,
+    Load,
+    table_key,
+)
 from .layout import SourceFile
 from .project import Project
 
@@ -109,14 +117,9 @@ class Reach:
                 self._enter(parent, (Hop(path, 1, 1, module, MODULE_OWNER, "lies in"),))
 
     def _follow(self, file: SourceFile, facts: Facts) -> None:
-        children, reached = self._layout.children, self.modules
         for each in facts.imports:
-            inside = children.get(each.module)
-            is_plain = inside is not None and each.module not in self._lazy
-            if is_plain and each.module in reached and each.names != ("*",):
-                assert inside is not None
-                if inside.isdisjoint(each.names) and not self._may_hide(each.module):
-                    continue
+            if self._is_old_ground(each):
+                continue
             action = "imports, for type checking only," if each.type_only else "imports"
             route = (
                 Hop(
@@ -129,6 +132,14 @@ class Reach:
                     self._attribute(module, name, route)
         for load in facts.loads:
             self._fire(file, load, (), None)
+
+    def _is_old_ground(self, each: Import) -> bool:
+        """Most imports take plain names from a module that is reached already."""
+        module = each.module
+        if module not in self.modules or module in self._lazy or each.names == ("*",):
+            return False
+        inside = self._layout.children[module]
+        return inside.isdisjoint(each.names) and not self._may_hide(module)
 
     def _may_hide(self, package: str) -> bool:
         """Whether a name inside a package may be a module that the layout lacks."""
