@@ -6,17 +6,14 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from .names import Binding, Names
+from .mutations import Mutations
 from .nodes import (
     Attr,
     Call,
-    Checked,
     Choice,
     Const,
     Container,
-    Defined,
     Entry,
-    Imported,
     Item,
     Lambda,
     Logic,
@@ -26,25 +23,19 @@ from .nodes import (
     Spread,
     Test,
     Text,
-    Typed,
     Unknown,
     bare,
     instance_of,
-    keep,
-    leaves,
     may_be_callable,
 )
-from .scopes import Escape, State, merge
+from .scopes import Escape, merge
 
-_ADDS_ONE = frozenset({"append", "appendleft", "add", "insert", "write", "put_nowait"})
-_ADDS_MANY = frozenset({"extend", "update", "writelines"})
-_HOST_PARTS = frozenset({"hostname", "netloc", "host"})
 _SEQUENCES: dict[type, str] = {ast.List: "list", ast.Tuple: "tuple", ast.Set: "set"}
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
-class Expressions(Names):
+class Expressions(Mutations):
     # In a subscript or annotation, a name is a type or a key, not a callable kept.
     in_type = False
 
@@ -85,82 +76,6 @@ class Expressions(Names):
             for index, part in enumerate(target.elts):
                 item = Item(value, Const(index) if exact else None, part)
                 self.assign(part, _literal_item(item), temporary)
-
-    def store(self, holder: Node, key: Node | None, value: Node) -> None:
-        """Note that `value` is now inside `holder`, and so inside what holds that."""
-        pending = [(holder, key, value)]
-        seen = set()
-        while pending:
-            holder, key, value = pending.pop()
-            for leaf in leaves(holder):
-                if leaf in seen or isinstance(leaf, Const | Imported | Defined):
-                    continue
-                seen.add(leaf)
-                if leaf.home is not None:
-                    self.graph.is_table_changed = True
-                    self.graph.bindings.append(Binding(leaf.home, value))
-                if isinstance(leaf, Typed):
-                    pending.append((leaf.value, key, value))
-                elif isinstance(leaf, Attr) and (owner := instance_of(leaf.base)):
-                    keep(owner.cell(leaf.name), key, value)
-                    self.graph.bindings.append(Binding(owner.cell(leaf.name), value))
-                else:
-                    keep(leaf, key, value)
-                    if isinstance(leaf, Attr | Item):
-                        part = Const(leaf.name) if isinstance(leaf, Attr) else leaf.key
-                        pending.append(
-                            (leaf.base, part, Container("part", [(key, value)]))
-                        )
-
-    def branch(self, start: State, test: Node, outcome: bool) -> None:
-        """Go on from `start` along the path on which `test` has this outcome."""
-        self.state = start.fork()
-        self._assume(test, outcome)
-
-    def _assume(self, test: Node, outcome: bool) -> None:
-        test = bare(test)
-        if isinstance(test, Test) and isinstance(test.op, ast.Not):
-            self._assume(test.operands[0], not outcome)
-            return
-        self.conditions |= {(test, outcome)}
-        if called := self.state.called:
-            opposite = (test, not outcome)
-            self.state.called = frozenset(c for c in called if opposite not in c[1])
-        if isinstance(test, Logic):
-            if isinstance(test.op, ast.And) == outcome:
-                for option in test.options:
-                    self._assume(option, outcome)
-        elif isinstance(test, Test) and len(test.operands) == 2:
-            if isinstance(test.op, ast.In if outcome else ast.NotIn):
-                self._narrow(test, "among")
-            elif isinstance(test.op, ast.Eq if outcome else ast.NotEq):
-                self._narrow(test, "equal")
-        elif isinstance(test, Call) and outcome and len(test.args) == 1:
-            match test.func:
-                case Attr(name="startswith", at=ast.Attribute(value=spelled)) as method:
-                    self._mark(spelled, method.base, "prefix", test.args[0])
-
-    def _narrow(self, test: Test, how: str) -> None:
-        subject, against = test.operands
-        self._mark(test.left, subject, how, against)
-        host = bare(subject)
-        if isinstance(host, Attr) and host.name in _HOST_PARTS:
-            match bare(host.base):
-                case Call(args=[url], at=ast.Call(args=[spelled])):
-                    self._mark(spelled, url, "host", against)
-
-    def _mark(self, spelled: ast.expr, value: Node, test: str, against: Node) -> None:
-        if isinstance(spelled, ast.Name):
-            held = self.state.values.get(spelled.id)
-            if held is not None and bare(held) is bare(value):
-                self.state.values[spelled.id] = Checked(held, test, against)
-
-    def _assign_attribute(self, holder: Node, name: str, value: Node) -> None:
-        if owner := instance_of(holder):
-            self.give(owner.cell(name), value)
-        else:
-            self.graph.assigned.add(name)
-            self.store(holder, Const(name), value)
 
     def _constant(self, expression: ast.Constant) -> Node:
         return Const(expression.value)
@@ -208,38 +123,6 @@ class Expressions(Names):
         elif not args and isinstance(param := bare(func), Param) and not self.in_lambda:
             self._note_param_call(param)
         return call
-
-    def _note_lending(self, call: Call) -> None:
-        """A function may fill a list that it is given, or run a callback."""
-        if isinstance(call.func, Imported) and call.func.path.startswith("builtins."):
-            return
-        for argument, written in zip(
-            call.args, getattr(call.at, "args", ()), strict=True
-        ):
-            if isinstance(argument, Container) and isinstance(written, ast.Name):
-                if argument.kind != "tuple" and self.scope.is_function:
-                    keep(argument, None, Unknown())
-        # The second of two parameters is where a boundary adapter has `dispatch`.
-        params = [param for param in self.scope.params if param.instance_of is None]
-        if len(call.args) == 1 and len(params) == 2 and bare(call.args[0]) is params[1]:
-            self._note_param_call(params[1])
-
-    def _note_param_call(self, param: Param) -> None:
-        self.param_calls.append((param.name, self.conditions))
-        self.state.called |= {self.param_calls[-1]}
-
-    def _note_mutation(self, method: Attr, call: Call) -> None:
-        is_queued = method.name == "put" and len(call.args) == 1 and not call.keywords
-        if is_queued or (method.name in _ADDS_ONE and call.args):
-            self.store(method.base, None, call.args[-1])
-        elif method.name == "setdefault" and len(call.args) == 2:
-            self.store(method.base, *call.args)
-        elif method.name in _ADDS_MANY:
-            for argument in call.args:
-                self.store(method.base, None, Spread(argument))
-            for name, value in call.keywords:
-                key = Const(name) if name else None
-                self.store(method.base, key, value if name else Spread(value))
 
     def _starred(self, expression: ast.Starred) -> Node:
         return Spread(self.value(expression.value))

@@ -178,7 +178,7 @@ class _Builder:
         return index
 
     def _convert(self, node: Node) -> int:
-        if ways := self._module.folder.parts(node):
+        if ways := self._module.folder.strings.parts(node):
             return self._text(node, ways[0])
         match node:
             case Call() if parts := _joined_path(node):

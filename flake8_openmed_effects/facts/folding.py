@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import ast
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..catalog.patterns import last_name
@@ -24,46 +23,32 @@ from .nodes import (
     Operation,
     Param,
     Spread,
-    Text,
     Typed,
     Unknown,
-    bare,
 )
 from .records import table_key
-from .templates import HOLE, format_parts, percent_parts
+from .strings import (
+    STRING_METHODS,
+    Option,
+    Strings,
+    Worded,
+    call_entries,
+    sequence,
+    text_of,
+)
+from .templates import HOLE
 
 if TYPE_CHECKING:
     from .module import Module
 
-# A value, and the table key that selects it when the key asked for is not known.
-Option = tuple[Node, str | None]
-Worded = tuple[str, str | None]
-
-MAX_LENGTH = 200_000
-MAX_COMBINATIONS = 256
 
 _UNKNOWN: list[Option] = [(Unknown(), None)]
-_PLACEHOLDERS = re.compile(r"(?:[\s,()?]|%s)*")
-_STRING_METHODS: dict[str, Callable[..., object]] = {
-    "lower": str.lower,
-    "casefold": str.casefold,
-    "upper": str.upper,
-    "strip": str.strip,
-    "lstrip": str.lstrip,
-    "rstrip": str.rstrip,
-    "replace": str.replace,
-    "removeprefix": str.removeprefix,
-    "removesuffix": str.removesuffix,
-    "split": str.split,
-    "rsplit": str.rsplit,
-    "partition": str.partition,
-    "rpartition": str.rpartition,
-}
 
 
 class Folder:
     def __init__(self, module: Module) -> None:
         self._module = module
+        self.strings = Strings(self)
         self._known: dict[Node, list[Option]] = {}
 
     def resolve(self, node: Node) -> list[Option]:
@@ -74,10 +59,10 @@ class Folder:
         return self._known[node]
 
     def worded(self, node: Node) -> list[Worded]:
-        return list(dict.fromkeys([(_text(n), key) for n, key in self.resolve(node)]))
+        return list(dict.fromkeys([(text_of(n), key) for n, key in self.resolve(node)]))
 
     def texts(self, node: Node) -> list[str]:
-        return list(dict.fromkeys([_text(n) for n, _ in self.present(node)]))
+        return list(dict.fromkeys([text_of(n) for n, _ in self.present(node)]))
 
     def present(self, node: Node) -> list[Option]:
         """The options other than None, which a callee would refuse."""
@@ -88,7 +73,7 @@ class Folder:
         packages = self.texts(package) if package else [HOLE]
         graph = self._module.graph
         return [
-            (graph.absolute(_text(option).partition(":")[0], base), key)
+            (graph.absolute(text_of(option).partition(":")[0], base), key)
             for option, key in self.present(name)
             for base in packages
         ]
@@ -135,28 +120,6 @@ class Folder:
                     found.append((None, Unknown([inner])))
         return found
 
-    def parts(self, node: Node) -> list[list[Node]]:
-        """The ways in which a string is pieced together; none if it is not."""
-        match node:
-            case Text():
-                return [node.parts]
-            case Operation(op=ast.Mod()):
-                values = node.right
-                if not isinstance(bare(values), Container):
-                    values = Container("tuple", [(None, values)], ordered=True)
-                return [
-                    percent_parts(template, lambda at: self._field(values, at))
-                    for template in self._templates(node.left)
-                ]
-            case Call(func=Attr(name="format") as method):
-                passed = Container("dict", _call_entries(node))
-                ways = [
-                    format_parts(template, lambda at: self._field(passed, at))
-                    for template in self._templates(method.base)
-                ]
-                return [way or [Unknown(node.args)] for way in ways]
-        return []
-
     def frozen(self, node: Node, depth: int = 0) -> Node:
         """A copy that another module's folder can read."""
         options: list[Node] = []
@@ -173,16 +136,6 @@ class Folder:
             options.append(option)
         return Choice(options)
 
-    def _field(self, values: Node, at: int | str) -> Node:
-        table = bare(values)
-        assert isinstance(table, Container)
-        found = [value for value, _ in self.select(table, Const(at))]
-        return found[0] if len(found) == 1 else Choice(found)
-
-    def _templates(self, node: Node) -> list[str]:
-        texts = self.texts(node)
-        return [] if texts == [HOLE] else texts
-
     def _through(self, options: Iterable[Option]) -> list[Option]:
         found: list[Option] = []
         for node, key in options:
@@ -190,8 +143,8 @@ class Folder:
         return found
 
     def _options(self, node: Node) -> list[Option]:
-        if ways := self.parts(node):
-            return [option for parts in ways for option in self._join(parts)]
+        if ways := self.strings.parts(node):
+            return [option for parts in ways for option in self.strings.join(parts)]
         match node:
             case Checked(test="among" | "equal"):
                 return self._narrowed(node)
@@ -208,7 +161,7 @@ class Folder:
             case Call():
                 return self._call(node)
             case Operation(op=ast.Mult()):
-                return self._repeated(node)
+                return self.strings.repeated(node)
             case Operation(op=ast.BitOr()):
                 merged: list[Entry] = [
                     (None, Spread(n)) for n in (node.left, node.right)
@@ -243,7 +196,7 @@ class Folder:
         allowed = (
             self._item(against, None) if node.test == "among" else self.resolve(against)
         )
-        texts = [_text(option) for option, _ in allowed]
+        texts = [text_of(option) for option, _ in allowed]
         if any(HOLE in text for text in texts):
             return options
         return [(Const(text), table_key(text)) for text in texts]
@@ -315,9 +268,7 @@ class Folder:
             return self.resolve(args[0])
         if paths == ("builtins.dict",):
             spread: list[Entry] = [(None, Spread(argument)) for argument in args]
-            return [
-                (Container("dict", spread + _call_entries(node)[len(args) :]), None)
-            ]
+            return [(Container("dict", spread + call_entries(node)[len(args) :]), None)]
         callees = module.symbols.scopes(func)
         if callees and all(s.is_function and not s.is_generator for s in callees):
             if any(
@@ -343,16 +294,16 @@ class Folder:
         entries += [
             (Const(f), value) for f, value in zip(fields, node.args, strict=False)
         ]
-        return Container("record", entries + _call_entries(node)[len(node.args) :])
+        return Container("record", entries + call_entries(node)[len(node.args) :])
 
     def _method(self, method: Attr, call: Call) -> list[Option]:
         name, args = method.name, call.args
         if name == "join" and len(args) == 1:
-            return self._joined(method.base, args[0])
+            return self.strings.joined(method.base, args[0])
         if name in ("bindparams", "columns", "execution_options"):
             return [o for o in self.resolve(method.base) if isinstance(o[0], Const)]
-        if name in _STRING_METHODS and not call.keywords:
-            return self._string_method(method, args)
+        if name in STRING_METHODS and not call.keywords:
+            return self.strings.string_method(method, args)
         if name not in ("get", "pop", "values", "keys", "items", "copy"):
             return []
         found: list[Option] = []
@@ -365,119 +316,14 @@ class Folder:
                 found += self._through(self.select(table, wanted))
                 found += self.resolve(args[1] if len(args) > 1 else Const(None))
             elif name == "items":
-                pairs = [_sequence([k or Unknown(), v]) for k, v in entries]
-                found.append((_sequence(pairs), key))
+                pairs = [sequence([k or Unknown(), v]) for k, v in entries]
+                found.append((sequence(pairs), key))
             elif name == "values":
-                found.append((_sequence([v for _, v in entries]), key))
+                found.append((sequence([v for _, v in entries]), key))
             else:
                 found.append((table, key))
         return found
 
-    def _string_method(self, method: Attr, args: list[Node]) -> list[Option]:
-        given = [self.resolve(argument) for argument in args]
-        values = [
-            o[0][0].value for o in given if len(o) == 1 and isinstance(o[0][0], Const)
-        ]
-        if len(values) != len(args) or HOLE in "".join(map(str, values)):
-            return []
-        found: list[Option] = []
-        for text, key in self.worded(method.base):
-            growth = len(str(values[-1])) + 1 if values else 1
-            splits_gap = HOLE in text and method.name.endswith(("split", "partition"))
-            if splits_gap or len(text) * growth > MAX_LENGTH:
-                return []
-            try:
-                result = _STRING_METHODS[method.name](text, *values)
-            except (TypeError, ValueError, OverflowError):
-                return []
-            if isinstance(result, list | tuple):
-                found.append((_sequence([Const(piece) for piece in result]), key))
-            else:
-                found.append((Const(result), key))
-        return found
-
-    def _joined(self, separator: Node, items: Node) -> list[Option]:
-        found: list[Option] = []
-        for table, _ in self.resolve(items):
-            if not isinstance(table, Container):
-                # Any number of placeholders proves as much as one does.
-                if isinstance(table, Const) and _PLACEHOLDERS.fullmatch(_text(table)):
-                    found += self._join([table, separator, table])
-                    continue
-                return []
-            values = [value for value, _ in self.select(table, None)]
-            if table.kind == "repeated":
-                if not all(
-                    _PLACEHOLDERS.fullmatch(t) for t in self.texts(Choice(values))
-                ):
-                    return []
-                values *= 2
-            # What was appended may have been so on one branch only.
-            for chosen in {len(values), len(values) - len(table.stores) or len(values)}:
-                parts = [part for v in values[:chosen] for part in (separator, v)]
-                found += self._join(parts[1:])
-        return found
-
-    def _repeated(self, node: Operation) -> list[Option]:
-        match self.resolve(node.left):
-            case [(Container() as table, _)]:
-                return [(Container("repeated", table.entries), None)]
-            case [(Const(value=str(text)), _)] if _PLACEHOLDERS.fullmatch(text):
-                return [(Const(text), None)]
-        return [(node, None)]
-
-    def _join(self, parts: list[Node]) -> list[Option]:
-        options = [self.resolve(part) for part in parts]
-        if any(
-            isinstance(n, Container) and n.kind != "record"
-            for o in options
-            for n, _ in o
-        ):
-            lists = Container("list", [(None, Spread(part)) for part in parts])
-            return [(lists, None)]
-        joined: list[Worded] = [("", None)]
-        for part in parts:
-            pieces = self.worded(part)
-            if len(joined) > 1 and len(joined) * len(pieces) > MAX_COMBINATIONS:
-                pieces = [(HOLE, None)]
-            joined = [(_glue(a, b), k or key) for a, k in joined for b, key in pieces]
-        return [(Const(text), key) for text, key in dict.fromkeys(joined)]
-
 
 def is_none(node: Node) -> bool:
     return isinstance(node, Const) and node.value is None
-
-
-def _text(node: Node) -> str:
-    if isinstance(node, Const):
-        if isinstance(node.value, str):
-            return node.value
-        if isinstance(node.value, bytes):
-            return node.value.decode("latin-1")
-        if isinstance(node.value, int) and abs(node.value) < 2**64:
-            return str(node.value)
-    return HOLE
-
-
-def _glue(left: str, right: str) -> str:
-    if len(left) + len(right) > MAX_LENGTH:
-        right = HOLE
-    return left if right == HOLE and left.endswith(HOLE) else left + right
-
-
-def _sequence(values: list[Node]) -> Node:
-    return Container("tuple", [(None, value) for value in values], ordered=True)
-
-
-def _call_entries(call: Call) -> list[Entry]:
-    """A call's arguments by position and by name."""
-    entries: list[Entry] = []
-    exact = True
-    for position, argument in enumerate(call.args):
-        exact &= not isinstance(argument, Spread)
-        entries.append(
-            (Const(position), argument) if exact else (None, Unknown([argument]))
-        )
-    for name, value in call.keywords:
-        entries.append((Const(name), value) if name else (None, Spread(value)))
-    return entries

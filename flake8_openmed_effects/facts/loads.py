@@ -8,13 +8,13 @@ from ..catalog.model import Proof
 from ..catalog.patterns import last_name
 from .arguments import first, given
 from .calls import with_bound_arguments
-from .folding import Worded
 from .module import Module
 from .nodes import Attr, Call, Item, Node, Unknown, ingredients
 from .notable import Notable
 from .proofs import imported_names
 from .records import ANY_NAME, LAZY_HOOK, Load, Mention, Role, is_dotted_name, table_key
 from .scopes import Scope
+from .strings import Worded
 from .templates import HOLE
 
 _BY_NAME = Proof("import", (0, "name"), package=(1, "package"))

@@ -129,6 +129,7 @@ class Module:
                 cell.options.clear()
             vars(scope).clear()
         vars(self.graph).clear()
+        vars(self.folder).clear()
         vars(self.symbols).clear()
         vars(self).clear()
 

@@ -1,0 +1,62 @@
+"""What a test says about values on each of its branches."""
+
+import ast
+
+from .names import Names
+from .nodes import (
+    Attr,
+    Call,
+    Checked,
+    Logic,
+    Node,
+    Test,
+    bare,
+)
+from .scopes import State
+
+_HOST_PARTS = frozenset({"hostname", "netloc", "host"})
+
+
+class Narrowing(Names):
+    def branch(self, start: State, test: Node, outcome: bool) -> None:
+        """Go on from `start` along the path on which `test` has this outcome."""
+        self.state = start.fork()
+        self._assume(test, outcome)
+
+    def _assume(self, test: Node, outcome: bool) -> None:
+        test = bare(test)
+        if isinstance(test, Test) and isinstance(test.op, ast.Not):
+            self._assume(test.operands[0], not outcome)
+            return
+        self.conditions |= {(test, outcome)}
+        if called := self.state.called:
+            opposite = (test, not outcome)
+            self.state.called = frozenset(c for c in called if opposite not in c[1])
+        if isinstance(test, Logic):
+            if isinstance(test.op, ast.And) == outcome:
+                for option in test.options:
+                    self._assume(option, outcome)
+        elif isinstance(test, Test) and len(test.operands) == 2:
+            if isinstance(test.op, ast.In if outcome else ast.NotIn):
+                self._narrow(test, "among")
+            elif isinstance(test.op, ast.Eq if outcome else ast.NotEq):
+                self._narrow(test, "equal")
+        elif isinstance(test, Call) and outcome and len(test.args) == 1:
+            match test.func:
+                case Attr(name="startswith", at=ast.Attribute(value=spelled)) as method:
+                    self._mark(spelled, method.base, "prefix", test.args[0])
+
+    def _narrow(self, test: Test, how: str) -> None:
+        subject, against = test.operands
+        self._mark(test.left, subject, how, against)
+        host = bare(subject)
+        if isinstance(host, Attr) and host.name in _HOST_PARTS:
+            match bare(host.base):
+                case Call(args=[url], at=ast.Call(args=[spelled])):
+                    self._mark(spelled, url, "host", against)
+
+    def _mark(self, spelled: ast.expr, value: Node, test: str, against: Node) -> None:
+        if isinstance(spelled, ast.Name):
+            held = self.state.values.get(spelled.id)
+            if held is not None and bare(held) is bare(value):
+                self.state.values[spelled.id] = Checked(held, test, against)
