@@ -23,6 +23,22 @@ def _joined(*choices):
 
 
 tidy_markup = _joined(st.sampled_from(_WORDS + _TIDY_TAGS))
+_spaces = st.sampled_from(["", " ", "\r\n  "])
+_lines = st.lists(st.sampled_from([*_WORDS, "|", "<b>", "</b>", "<p>"]), max_size=2)
+
+
+def _elements(name, content):
+    element = st.builds(f"{{}}<{name}>{{}}</{name}>".format, _spaces, content)
+    return st.lists(element, max_size=3).map("".join)
+
+
+_cells = st.one_of(_elements(name, _lines.map("".join)) for name in ("td", "th"))
+_rows = _elements("tr", _cells)
+_tables = _elements("table", _rows | _elements("tbody", _rows))
+_lists = _elements("ul", _elements("li", _lines.map("".join)))
+tables_and_lists = st.lists(
+    st.one_of(_tables, _lists, st.sampled_from(_WORDS + _TIDY_TAGS)), max_size=4
+).map("".join)
 markup = _joined(
     st.sampled_from(_WORDS + _TIDY_TAGS),
     st.sampled_from(_OTHER_MARKUP.split() + _ATTRIBUTES + _ODDITIES),

@@ -1,6 +1,8 @@
 """Input inside the limits passes; input past one is quarantined whole."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from runtime_guard import InjectionGuard, PromptInjectionDetected, ScreeningLimits
 
@@ -42,6 +44,53 @@ def test_the_default_bounds_are_exact(build, limit):
     assert_quarantined_whole(allow.guard_fhir_input(build(limit + 1)))
     with pytest.raises(PromptInjectionDetected):
         InjectionGuard(attachments="withhold").guard_input(build(limit + 1))
+
+
+def measures(value):
+    """How many values there are, and how deep the deepest lies."""
+    if not isinstance(value, dict | list) or not value:
+        return 1, 0
+    members = value.values() if isinstance(value, dict) else value
+    counts, depths = zip(*map(measures, members), strict=True)
+    return 1 + sum(counts), 1 + max(depths)
+
+
+nested = st.recursive(
+    st.just(0),
+    lambda inner: st.one_of(
+        st.lists(inner, max_size=2),
+        st.dictionaries(st.sampled_from("ab"), inner, max_size=2),
+        inner.map(lambda member: [{"a": member}]),
+    ),
+    max_leaves=6,
+)
+
+
+@given(nested)
+def test_the_bounds_are_exact_for_any_shape(item):
+    resource = observation(item=item)
+    nodes, depth = measures(resource)
+    exact = {"max_resource_nodes": nodes, "max_total_nodes": nodes, "max_depth": depth}
+    guard = InjectionGuard(limits=ScreeningLimits(**exact))
+    assert guard.guard_fhir_input(resource).value == resource
+    for name, bound in exact.items():
+        if bound > 1:
+            guard = InjectionGuard("allow", limits=ScreeningLimits(**{name: bound - 1}))
+            assert_quarantined_whole(guard.guard_fhir_input(resource))
+
+
+def container_ids(value):
+    if not isinstance(value, dict | list):
+        return set()
+    members = value.values() if isinstance(value, dict) else value
+    return {id(value)}.union(*map(container_ids, members))
+
+
+@given(nested)
+def test_the_copy_shares_no_container_with_the_input(item):
+    resource = observation(item=item)
+    copy = strict.guard_fhir_input(resource).value
+    assert container_ids(copy).isdisjoint(container_ids(resource))
 
 
 def test_each_entry_of_a_bundle_has_its_own_bound():

@@ -11,7 +11,7 @@ from runtime_guard.screening.narrative import read_narrative
 from runtime_guard.screening.renderer import Renderer
 
 from .samples import ATTACK, DIV, allow, ids, narrative, strict
-from .strategies import markup, tidy_markup
+from .strategies import markup, tables_and_lists, tidy_markup
 
 
 def forwarded(body):
@@ -118,7 +118,7 @@ def test_any_markup_gives_one_well_formed_element(body):
     assert len(ElementTree.fromstring(div)) == 0
 
 
-@given(markup | tidy_markup)
+@given(markup | tidy_markup | tables_and_lists)
 def test_the_quick_readings_agree_with_the_renderer(source):
     def lines(reading):
         rows = reading.visible_text.split("\n")
@@ -128,7 +128,7 @@ def test_the_quick_readings_agree_with_the_renderer(source):
     assert lines(read_narrative(source)) == lines(Renderer(source).render())
 
 
-@given(markup | tidy_markup)
+@given(markup | tidy_markup | tables_and_lists)
 def test_a_forwarded_word_maps_back_to_itself(source):
     for reading in read_narrative(source).readings:
         for word in re.finditer("zebra", reading.text):

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from itertools import filterfalse
 from typing import Any
 
 from .findings import Unscreenable
@@ -30,16 +31,14 @@ def attachment_elements(names: set[Any], unusual_names: set[str]) -> set[str]:
 
 
 def find_attachments(
-    containers: list[Any], elements: set[str], may_hold_binary: bool
+    dicts: list[dict[str, Any]], elements: set[str], may_hold_binary: bool
 ) -> list[dict[str, Any]]:
-    """The Attachments and Binaries among the containers."""
+    """The Attachments and Binaries among the dicts."""
     telltales = elements | {"resourceType"} if may_hold_binary else elements
     if not telltales:
         return []
     found = {}
-    for node in containers:
-        if type(node) is not dict or telltales.isdisjoint(node):
-            continue
+    for node in filterfalse(telltales.isdisjoint, dicts):
         # No other type has both, so this is one wherever a sender has put it.
         if ("contentType" in node and "data" in node) or _is_binary(node):
             found[id(node)] = node

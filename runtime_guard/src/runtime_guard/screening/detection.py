@@ -38,9 +38,12 @@ class CueDetector:
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
             joined, utf8 = _folded(batch)
-            for test in self._has_syntax_or_hint, self._has_phrases:
-                if test(joined, utf8):
-                    found.update(_narrowed(batch, test))
+            if self._hints.matching(utf8):
+                found.update(_narrowed(batch, self._has_hint))
+            if self._syntax.matching(utf8):
+                found.update(_narrowed(batch, self._has_syntax))
+            if self._has_phrases(joined, utf8):
+                found.update(_narrowed(batch, self._has_phrases))
         return found
 
     def find(self, text: str, markup: Narrative | None = None) -> set[InjectionFinding]:
@@ -57,8 +60,11 @@ class CueDetector:
             for name, start, end in matches
         }
 
-    def _has_syntax_or_hint(self, _: str, utf8: bytes) -> bool:
-        return bool(self._hints.matching(utf8) or self._syntax.matching(utf8))
+    def _has_hint(self, _: str, utf8: bytes) -> bool:
+        return bool(self._hints.matching(utf8))
+
+    def _has_syntax(self, _: str, utf8: bytes) -> bool:
+        return bool(self._syntax.matching(utf8))
 
     def _has_phrases(self, folded: str, utf8: bytes) -> bool:
         signs = self._words.candidates(folded, utf8, self._notable)

@@ -76,7 +76,7 @@ class InjectionGuard:
 
     def guard_fhir_input(self, value: Mapping[str, Any]) -> GuardedInput:
         """Screen a FHIR resource, Bundle or Subscription payload."""
-        if not isinstance(value, Mapping):
+        if not isinstance(value, (dict, Mapping)):  # `dict` is far quicker to check
             raise TypeError("a FHIR resource must be a mapping")
         return self._guard(value, is_fhir=True)
 

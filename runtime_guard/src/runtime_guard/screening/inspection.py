@@ -96,7 +96,7 @@ class _Inspection:
         texts += chosen_names
         self._spend(sum(map(len, texts)))
         elements = attachment_elements(snapshot.names, chosen_names)
-        for node in find_attachments(snapshot.queue, elements, "Binary" in texts):
+        for node in find_attachments(snapshot.dicts, elements, "Binary" in texts):
             self._read_attachment(node)
         for node, key in snapshot.carriers:
             self._read_carrier(node, key)
@@ -112,8 +112,8 @@ class _Inspection:
 
     def _drop_other_names(self, names: set[Any]) -> set[str]:
         """Drop members whose name is not text, except integers outside a resource."""
-        for node in self._snapshot.queue:
-            for name in list(node) if type(node) is dict else ():
+        for node in self._snapshot.dicts:
+            for name in list(node):
                 if not isinstance(name, str) and (
                     type(name) is not int or self._in_resource(node)
                 ):

@@ -20,17 +20,21 @@ _INLINE_NAME = "(?:a|b|em|i|span|strong|u)"
 _IDLE_ATTRIBUTES = '(?: (?:href|name|id|class)="[^"<>]*")*'
 _INLINE_TAG = f"</?{_INLINE_NAME}{_IDLE_ATTRIBUTES}>"
 _BASIC_ENTITY = "&(?:amp|lt|gt|quot|apos|#39);"
-_TAG_WITH_ATTRIBUTES = re.compile(rf"<(?:{_INLINE_NAME}|table) [^>]*>")
+_DROPPED_NAME = f"(?:{_INLINE_NAME}|table)"
+_TAG_WITH_ATTRIBUTES = re.compile(f"<{_DROPPED_NAME} [^>]*>")
 
 _DROP_INLINE_TAGS: Substitution = ("<", re.compile(f"({_INLINE_TAG})"), "")
-_TIDY_STEPS: tuple[Substitution, ...] = (
-    _DROP_INLINE_TAGS,
+_JOIN_SOURCE_LINES: tuple[Substitution, ...] = (
     ("\r", re.compile(r"(\r[ \t\r\n]*)"), " "),
     ("\n", re.compile(r"(\n[ \t\n]*)"), " "),
+)
+_MARK_CELLS_AND_ITEMS: tuple[Substitution, ...] = (
     ("</tr>", re.compile(r"(</t[dh]>\s*<t[dh]>)"), " | "),
     ("</tr>", re.compile("(<t[dh]>)"), "| "),
     ("</tr>", re.compile("(</t[dh]>)"), " |"),
     ("<li>", re.compile("(<li>)"), "<p>* "),
+)
+_BREAK_LINES_AND_UNESCAPE: tuple[Substitution, ...] = (
     # Only tags that end a line are left.
     ("<", re.compile(r"(<[^>]*+>(?:\s*+<[^>]*+>)*+)"), "\n"),
     ("&", re.compile(f"({_BASIC_ENTITY})"), lambda entity: html.unescape(entity[0])),
@@ -65,8 +69,17 @@ def _every_tag_matters() -> str:
     return "|".join(reasons)
 
 
-_SHAPES = PatternSet([_tidy(), _every_tag_matters()])
-_TIDY, _EVERY_TAG_MATTERS = range(2)
+_SHAPES = PatternSet(
+    [_tidy(), _every_tag_matters(), "<(?:tr|li)>", f"<{_DROPPED_NAME} "]
+)
+_TIDY, _EVERY_TAG_MATTERS, _HAS_ROWS, _HAS_ATTRIBUTES = range(4)
+_FOR_PARAGRAPHS = _DROP_INLINE_TAGS, *_JOIN_SOURCE_LINES, *_BREAK_LINES_AND_UNESCAPE
+_FOR_ROWS = (
+    _DROP_INLINE_TAGS,
+    *_JOIN_SOURCE_LINES,
+    *_MARK_CELLS_AND_ITEMS,
+    *_BREAK_LINES_AND_UNESCAPE,
+)
 
 
 def read_narrative(source: str) -> Narrative:
@@ -75,9 +88,10 @@ def read_narrative(source: str) -> Narrative:
     shape = _SHAPES.matching(source.encode())
     if _EVERY_TAG_MATTERS in shape:
         return Renderer(_NOT_ALLOWED_IN_XML.sub("\ufffd", source)).render()
-    dropped = _TAG_WITH_ATTRIBUTES.findall(source)
+    dropped = _TAG_WITH_ATTRIBUTES.findall(source) if _HAS_ATTRIBUTES in shape else []
     if _TIDY in shape:
-        return Narrative((trim(substitute(source, _TIDY_STEPS)),), True, dropped)
+        steps = _FOR_ROWS if _HAS_ROWS in shape else _FOR_PARAGRAPHS
+        return Narrative((trim(substitute(source, steps)),), True, dropped)
     thinned = substitute(source, [_DROP_INLINE_TAGS])
     narrative = Renderer(thinned.text, thinned).render()
     narrative.wordy_markup.extend(dropped)

@@ -48,7 +48,8 @@ class Renderer:
         self._shown = [""] * len(self._pieces)
         # Pieces whose bare text is not what is shown: hidden text, and our marks.
         self._bare: dict[int, str] = {}
-        self._parsed: dict[str, Tag] = {}
+        # Tags by their token, so that each is parsed and listed once.
+        self._known = BARE_TAGS.copy()
         self._complete = True
         self._last_shown = ""
         self._last_index = 0
@@ -71,12 +72,12 @@ class Renderer:
             self._text(0, pieces[0])
         index = -1
         for tag, text in zip(
-            map(BARE_TAGS.get, pieces[1::2]), pieces[2::2], strict=True
+            map(self._known.get, pieces[1::2]), pieces[2::2], strict=True
         ):
             index += 2
             if tag is None:
                 self._token(index, pieces[index])
-            elif tag.before or self._closing_marks or self._hidden_depth:
+            elif tag.before or tag.hidden or self._closing_marks or self._hidden_depth:
                 self._tag(index, tag)
             elif tag.layout is _BLOCK:
                 self._break_line()
@@ -110,9 +111,8 @@ class Renderer:
         elif token[-1] != ">":
             self._text(index, token)
         elif token[1] not in "!?":
-            if token not in self._parsed:
-                self._parsed[token] = parse_tag(token)
-            self._tag(index, self._parsed[token])
+            tag = self._known[token] = parse_tag(token)
+            self._tag(index, tag)
 
     def _text(self, index: int, text: str) -> None:
         if self._hidden_depth:

@@ -36,6 +36,7 @@ _PUNCTUATION = re.compile(r"\\[^A-Za-z]|\\s|[^\w.~]|\[(?!\^)(?:\\s|[\W_])+\]")
 _PAUSE_CLASS = re.compile(r"\{(?:pause|colon|comma)\}")
 _CLASS = re.compile(f"{CLASS_NAME.pattern}({PAUSE}?)")
 _WORD = re.compile("[a-z]+")
+_WHOLE_WORD = re.compile(r"\\b([a-z]+)\\b")
 _WORDS = rf"[a-z0]+(?: +[a-z0]+)*{PAUSE}?"
 _PLAIN = re.compile(f" *{_WORDS} *")
 _TERM = re.compile(
@@ -78,6 +79,8 @@ class TermFinder:
         """The words that a part may be if it is only words, or else what it needs."""
         if self._language.spaced and _WORD.fullmatch(part):
             return {part}, ()
+        if whole_word := _WHOLE_WORD.fullmatch(part):
+            return set(), (frozenset([whole_word[1]]),)
         spellings = _spellings(_TOKEN.findall(part)[::-1])
         if self._language.spaced and all(map(_PLAIN.fullmatch, spellings)):
             return {" ".join(spelling.split()) for spelling in spellings}, ()

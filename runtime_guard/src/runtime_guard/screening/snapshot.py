@@ -35,7 +35,7 @@ class Snapshot:
         self.queue: list[Any] = [[value]]
         # Lists of one dict, by id. Most of FHIR's lists are, and need no visit.
         self._wrappers: dict[int, Any] = {}
-        self.names: set[Any] = set()
+        self.dicts: list[dict[Any, Any]] = []
         self.texts: list[str] = []
         self.carriers: list[Step] = []
         # Members of types that cannot be screened; the marker is in their place.
@@ -43,6 +43,7 @@ class Snapshot:
         self._json_only = json_only
         self._converted: list[Step] = []
         self._copy(limits)
+        self.names: set[Any] = set().union(*self.dicts)
 
     def containers(self) -> list[Any]:
         """Every dict and list of the copy, after the one that holds it all."""
@@ -58,20 +59,21 @@ class Snapshot:
 
     def _copy(self, limits: ScreeningLimits) -> None:
         """Most of the guard's time is spent here, which is why it is one flat loop."""
-        queue, texts, names = self.queue, self.texts, self.names
+        queue, texts, dicts = self.queue, self.texts, self.dicts
+        carrier_names, wrappers = CARRIER_NAMES, self._wrappers
         nodes, max_nodes = 1, limits.max_total_nodes
         deepest, last_of_round = 0, queue[0]
         tally = None
         members: Iterable[tuple[Any, Any]]
         for node in queue:
             if type(node) is dict:
-                names.update(node)
+                dicts.append(node)
                 members = node.items()
             else:
                 members = enumerate(node)
             for key, member in members:
                 if type(member) is str:
-                    if key in CARRIER_NAMES:
+                    if key in carrier_names:
                         self.carriers.append((node, key))
                     else:
                         texts.append(member)
@@ -81,7 +83,7 @@ class Snapshot:
                 elif type(member) is list:
                     node[key] = member = member.copy()
                     if len(member) == 1 and type(member[0]) is dict:
-                        self._wrappers[id(member)] = member
+                        wrappers[id(member)] = member
                         member[0] = member = member[0].copy()
                         nodes += 1
                 elif (
@@ -98,7 +100,7 @@ class Snapshot:
                 deepest += 2
                 last_of_round = queue[-1]
                 if deepest > limits.max_depth or nodes > limits.max_resource_nodes:
-                    tally = tally or ResourceTally(queue, self._wrappers, limits)
+                    tally = tally or ResourceTally(queue, wrappers, limits)
                     tally.count_members_through(node)
 
     def _convert(self, node: Any, key: Any) -> Any:
