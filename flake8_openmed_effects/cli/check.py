@@ -28,7 +28,7 @@ def scan(arguments: Namespace) -> int:
         candidates = {} if project.config.problem else project.inventory().candidates
     if arguments.format == "json":
         sys.stdout.write(data.candidates_json(candidates))
-    else:
+    elif not project.config.problem:
         text.show_candidates(page_for(project), candidates)
     if problems:
         text.show_findings(page_for(project, sys.stderr), sorted(problems))

@@ -30,11 +30,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except Exception as error:
-        report_crash(error, as_json="json" in argv or "--format=json" in argv)
+        try:
+            if not isinstance(error, BrokenPipeError):
+                report_crash(error, as_json="json" in argv or "--format=json" in argv)
+            sys.stdout.flush()
+        except OSError:  # The output is closed or full; Python would complain at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     finally:
         gc.freeze()

@@ -226,7 +226,7 @@ OME301:
 OME302:
   why: A log that holds resources, screened or not, is a second patient database.
   advice: >-
-    Log `finding_dicts()`, which holds no content. A resource's `id`, type and status
+    Log `finding_dicts()`, which holds no content, and not the guard's whole result. A resource's `id`, type and status
     are not reported.
   bad:
     clinic/intake.py: |
