@@ -120,6 +120,9 @@ GUARD_SHAPES: dict[str, Callable[[int], Resource]] = {
     "open comments": partial(narrative, "<!--"),
     "nested marks and lists": partial(narrative, "<s><ol><li>1"),
     "digits between tags": partial(narrative, "1<b></b>"),
+    "table cells": lambda scale: {
+        "text": {"div": f"<table><tr>{'<td>1</td>' * (1_290 * scale)}</tr></table>"}
+    },
     "entities": partial(narrative, "&#65;"),
     "entries, each a suspect": partial(bundle, lambda n: {"id": f"%41{n}"}),
     "entries, each deep and flagged": partial(bundle, deep),

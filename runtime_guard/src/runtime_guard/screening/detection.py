@@ -17,6 +17,8 @@ from .word_index import WordIndex
 _MARKUP_HINT = r"<[A-Za-z/!]"
 _MARKUP = re.compile(_MARKUP_HINT)
 _BATCH = 256
+# Among more texts than this, dropping the repeats saves more than it costs.
+_MANY_REPEATS = 64
 
 
 class CueDetector:
@@ -35,6 +37,8 @@ class CueDetector:
     def suspects(self, texts: list[str]) -> set[str]:
         """The texts that `find` might flag. Most are cleared a batch at a time."""
         found: set[str] = set()
+        if len(texts) > _MANY_REPEATS:
+            texts = list(dict.fromkeys(texts))
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
             joined, utf8 = _folded(batch)

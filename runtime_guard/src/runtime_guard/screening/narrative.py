@@ -36,7 +36,7 @@ _MARK_CELLS_AND_ITEMS: tuple[Substitution, ...] = (
 )
 _BREAK_LINES_AND_UNESCAPE: tuple[Substitution, ...] = (
     # Only tags that end a line are left.
-    ("<", re.compile(r"(<[^>]*+>(?:\s*+<[^>]*+>)*+)"), "\n"),
+    ("<", re.compile(r"(<[^>]*+>(?:\s*+<[^>]*+>)*)"), "\n"),
     ("&", re.compile(f"({_BASIC_ENTITY})"), lambda entity: html.unescape(entity[0])),
 )
 
