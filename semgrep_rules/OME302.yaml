@@ -3,8 +3,8 @@ rules:
 - id: OME302
   languages: [python]
   severity: ERROR
-  message: OME302 Patient data is logged. Log `finding_dicts()`, which holds no content. A
-    resource's `id`, type and status are not reported.
+  message: OME302 Patient data is logged. Log `finding_dicts()`, which holds no content, and
+    not the guard's whole result. A resource's `id`, type and status are not reported.
   metadata:
     code: OME302
     cwe: CWE-532

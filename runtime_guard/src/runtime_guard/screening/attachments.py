@@ -25,7 +25,7 @@ _LINE_WRAPPING = b" \t\r\n"
 def attachment_elements(names: set[Any], unusual_names: set[str]) -> set[str]:
     """Those of an input's property names that point to an attachment."""
     elements = names & _TELLTALES
-    if "Attachment" in "".join(unusual_names):
+    if unusual_names and "Attachment" in "".join(unusual_names):
         elements.update(name for name in unusual_names if name.endswith("Attachment"))
     return elements
 
@@ -35,8 +35,6 @@ def find_attachments(
 ) -> list[dict[str, Any]]:
     """The Attachments and Binaries among the dicts."""
     telltales = elements | {"resourceType"} if may_hold_binary else elements
-    if not telltales:
-        return []
     found = {}
     for node in filterfalse(telltales.isdisjoint, dicts):
         # No other type has both, so this is one wherever a sender has put it.

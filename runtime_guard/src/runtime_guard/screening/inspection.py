@@ -1,7 +1,7 @@
 """Screen one structured input: its strings, names, narratives and attachments."""
 
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from .attachments import (
@@ -66,9 +66,7 @@ class _Document(NamedTuple):
     source: str
     is_markup: bool
     narrative: Narrative | None
-
-    def wordings(self) -> list[str]:
-        return self.narrative.wordings() if self.narrative else [self.source]
+    wordings: list[str]
 
 
 class _Inspection:
@@ -89,15 +87,16 @@ class _Inspection:
         for node, key in snapshot.refused:
             self._record(node, key, {_INVALID})
         # FHIR's own element names hold no cue, which a test keeps true.
-        chosen_names = snapshot.names - READABLE_NAMES
-        if not all(map(isinstance, chosen_names, repeat(str))):
-            chosen_names = self._drop_other_names(chosen_names)
         texts = snapshot.texts
-        texts += chosen_names
+        if chosen_names := snapshot.names - READABLE_NAMES:
+            if not all(map(isinstance, chosen_names, repeat(str))):
+                chosen_names = self._drop_other_names(chosen_names)
+            texts += chosen_names
         self._spend(sum(map(len, texts)))
         elements = attachment_elements(snapshot.names, chosen_names)
-        for node in find_attachments(snapshot.dicts, elements, "Binary" in texts):
-            self._read_attachment(node)
+        if (may_hold_binary := "Binary" in texts) or elements:
+            for node in find_attachments(snapshot.dicts, elements, may_hold_binary):
+                self._read_attachment(node)
         for node, key in snapshot.carriers:
             self._read_carrier(node, key)
         self._screen(texts)
@@ -146,26 +145,31 @@ class _Inspection:
         self._spend(len(source))
         is_readable = len(source) <= self._settings.limits.max_text_characters
         narrative = read_narrative(source) if is_markup and is_readable else None
-        self._documents.append(_Document(node, key, source, is_markup, narrative))
+        wordings = narrative.wordings() if narrative else [source]
+        self._documents.append(
+            _Document(node, key, source, is_markup, narrative, wordings)
+        )
 
     def _screen(self, texts: list[str]) -> None:
         """Clear all that can be cleared in one go, then look closely at the rest."""
-        screen = self._settings.text
-        wordings = [each.wordings() for each in self._documents]
-        batch = list(chain(texts, *wordings)) if wordings else texts
-        if suspects := screen.suspects(batch, self._characters):
-            found = {
-                each: screen.findings(each) for each in suspects.intersection(texts)
-            }
-            if flagged := {text: each for text, each in found.items() if each}:
-                for node in self._snapshot.queue:
-                    self._quarantine_members(node, flagged)
-        for document, its_texts in zip(self._documents, wordings, strict=True):
-            self._forward(document, bool(suspects and suspects.intersection(its_texts)))
+        batch = texts.copy() if self._documents else texts
+        for document in self._documents:
+            batch += document.wordings
+        if suspects := self._settings.text.suspects(batch, self._characters):
+            self._quarantine(suspects.intersection(texts))
+        for document in self._documents:
+            is_clear = not suspects or suspects.isdisjoint(document.wordings)
+            self._forward(document, is_suspect=not is_clear)
+
+    def _quarantine(self, suspects: set[str]) -> None:
+        found = {each: self._settings.text.findings(each) for each in suspects}
+        if flagged := {text: each for text, each in found.items() if each}:
+            for node in self._snapshot.queue:
+                self._quarantine_members(node, flagged)
 
     def _forward(self, document: _Document, is_suspect: bool) -> None:
         """Put back the text that was screened, or a marker."""
-        node, key, text, is_markup, narrative = document
+        node, key, text, is_markup, narrative, _ = document
         findings: set[InjectionFinding] = set()
         if is_suspect or (narrative and not narrative.complete):
             findings = self._settings.text.findings(text, narrative)

@@ -72,24 +72,24 @@ class Snapshot:
             else:
                 members = enumerate(node)
             for key, member in members:
-                if type(member) is str:
+                kind = type(member)
+                if kind is str:
                     if key in carrier_names:
                         self.carriers.append((node, key))
                     else:
                         texts.append(member)
                     continue
-                if type(member) is dict:
+                if kind is dict:
                     node[key] = member = member.copy()
-                elif type(member) is list:
+                elif kind is list:
                     node[key] = member = member.copy()
                     if len(member) == 1 and type(member[0]) is dict:
                         wrappers[id(member)] = member
                         member[0] = member = member[0].copy()
                         nodes += 1
-                elif (
-                    type(member) in _JSON_SCALARS
-                    or (member := self._convert(node, key)) is None
-                ):
+                elif kind in _JSON_SCALARS or (kind is float and isfinite(member)):
+                    continue
+                elif (member := self._convert(node, key)) is None:
                     continue
                 queue.append(member)
                 nodes += len(member)

@@ -69,15 +69,18 @@ class WordIndex(Generic[T]):
 
         Given a selection, there are none unless one of them is in it.
         """
-        met = 0
+        met, latin = 0, self._latin
         for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED)):
-            met |= self._latin[index]
-        if not text.isascii():
-            for term in {*HAN.findall(text), *_HAN_PAIR.findall(text)}:
+            met |= latin[index]
+        if not text.isascii() and (characters := HAN.findall(text)):
+            for term in {*characters, *_HAN_PAIR.findall(text)}:
                 met |= self._han.get(term, 0) | self._any_han
+        wanted = met & (only_beside or self._all)
+        if not wanted:
+            return []
         met &= met >> 2
         met &= met >> 1
-        if not met & (only_beside or self._all):
+        if not met & wanted:
             return []
         met &= self._all
         found = []
