@@ -87,9 +87,11 @@ class Snapshot:
                         wrappers[id(member)] = member
                         member[0] = member = member[0].copy()
                         nodes += 1
-                elif kind in _JSON_SCALARS or (kind is float and isfinite(member)):
-                    continue
-                elif (member := self._convert(node, key)) is None:
+                elif (
+                    kind in _JSON_SCALARS
+                    or (kind is float and isfinite(member))
+                    or (member := self._convert(node, key)) is None
+                ):
                     continue
                 queue.append(member)
                 nodes += len(member)
