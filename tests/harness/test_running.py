@@ -230,6 +230,21 @@ def test_late_dispatch_from_a_queue_worker():
     worker.join()
 
 
+def test_slow_garbage_collection_does_not_use_up_a_workers_time(monkeypatch):
+    outbox, collected = queue.Queue(), threading.Event()
+
+    def work():
+        dispatch = outbox.get()
+        collected.wait(30)  # A real collection stops every other thread.
+        later(dispatch, 0.01)
+
+    monkeypatch.setattr("gc.collect", lambda: later(collected.set, 0.6))
+    worker = threading.Thread(target=work)
+    worker.start()
+    assert run_pair(doing(outbox.put)) == "late_dispatch"
+    worker.join()
+
+
 @both_forms
 @pytest.mark.parametrize("through", ["task", "timer"])
 def test_late_dispatch_from_the_loop(run, through):

@@ -9,7 +9,7 @@ from time import monotonic
 
 from .._waiting import CANCEL_SECONDS, Waiter, closing_if_unstarted
 from . import alarm
-from .activity import Activity
+from .activity import GRACE_SECONDS, Activity
 from .allowance import Allowance
 from .records import (
     AdversarialAttempt,
@@ -174,7 +174,9 @@ async def _wait_for_started_work(activity: Activity, waiter: Waiter) -> None:
 async def _wait_for_kept_callbacks(run: list[Activity], waiter: Waiter) -> None:
     """Give work that we cannot follow, such as a queue or timer, time to dispatch."""
     if _any_can_dispatch(run):
-        while any(activity.can_dispatch and activity.in_grace for activity in run):
+        # Counted from now, since no other thread ran while garbage was collected.
+        end = monotonic() + GRACE_SECONDS
+        while monotonic() < end and any(activity.can_dispatch for activity in run):
             await waiter.sleep(_POLL_SECONDS)
 
 
