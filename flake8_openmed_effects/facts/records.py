@@ -137,3 +137,8 @@ class Facts(Record, frozen=True):
     starts_flows: bool = False
     details: Raw = Raw(b"\x90")  # An empty array: every default.
     failure: tuple[int, str] | None = None
+
+    @property
+    def stars(self) -> list[str]:
+        """The modules that this file imports `*` from."""
+        return [each.module for each in self.imports if each.names == ("*",)]

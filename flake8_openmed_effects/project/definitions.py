@@ -36,9 +36,6 @@ class Definitions:
         return self.details(files[0]).symbols.get(name) if files else None
 
     def stars(self, module: str) -> Iterable[str]:
-        return [
-            each.module
-            for file in self.layout.modules.get(module, [])[:1]
-            for each in self.facts.get(file.path, Facts()).imports
-            if each.names == ("*",)
-        ]
+        files = self.layout.modules.get(module)
+        facts = self.facts.get(files[0].path) if files else None
+        return facts.stars if facts else ()

@@ -215,5 +215,5 @@ def _offers(facts: Facts) -> dict[str, object]:
         **{name: (symbol, name in facts.notable) for name, symbol in symbols.items()},
         "<members>": [name for name in symbols if "." in name],
         "<loaders>": {load.function for load in facts.loads if load.forwards},
-        "<stars>": [each.module for each in facts.imports if each.names == ("*",)],
+        "<stars>": facts.stars,
     }
