@@ -93,7 +93,7 @@ def with_bound_arguments(module: Module, call: Call) -> Call:
     root = call.func
     while isinstance(root, Attr):
         root = root.base
-    if b"partial" not in module.words.all or isinstance(module.sole(root), Imported):
+    if "partial" not in module.words or isinstance(module.sole(root), Imported):
         return call
     options = module.folder.resolve(call.func)
     made = options[0][0]

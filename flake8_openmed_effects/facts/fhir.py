@@ -33,18 +33,14 @@ _MAX_NODES = 200
 
 
 def may_read_fhir(module: Module) -> bool:
-    text, words = module.source.text, module.catalog.words
+    text, words, listed = module.source.text, module.catalog.words, module.words.listed
     return (
-        "fhir" in text
+        "ehr" in listed
+        or not listed.isdisjoint(words["telling_reads"])
+        or "fhir" in text
         or "FHIR_" in text
-        or b"ehr" in module.words.all
-        or any(name.encode() in module.words.all for name in words["telling_reads"])
         or "ubscription" in text
-        or any(
-            f"/{n}" in text
-            for n in words["fhir_types"]
-            if n.encode() in module.words.all
-        )
+        or any(f"/{name}" in text for name in listed & words["fhir_types"])
     )
 
 

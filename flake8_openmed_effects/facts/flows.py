@@ -57,7 +57,7 @@ class _Builder:
         self._owners = {node: scope.owner for node, scope in module.graph.accesses}
         self._invoked: dict[Call, Call] = {}
         self._has_tenant_sql = names_tenant_table(module)
-        self._raises = list(module.words.lines_with(b"raise"))
+        self._raises = list(module.words.lines_with("raise"))
         self._host_readers = {
             scope
             for node, scope in module.graph.accesses

@@ -234,7 +234,7 @@ class Folder:
         if not cells:
             return [(node, None)]
         added = [entry for cell in cells for entry in cell.stores]
-        is_set_unseen = b"setattr" in self._module.words.all
+        is_set_unseen = "setattr" in self._module.words
         found = list(_UNKNOWN) * (
             is_set_unseen or node.name in self._module.graph.assigned
         )

@@ -45,10 +45,10 @@ class LoadFinder:
                 self._add(scope, at, f"{owner}.{LAZY_HOOK}", [(HOLE, None)], None)
 
     def look_at_accesses(self) -> None:
-        graph, words = self._module.graph, self._module.words.all
+        graph, words = self._module.graph, self._module.words.listed
         may_touch = self._interest.leads or self.found or self._interest.names
         may_look_up = not words.isdisjoint(
-            (b"modules", b"__dict__", b"globals", b"locals", b"vars")
+            ("modules", "__dict__", "globals", "locals", "vars")
         )
         for node, scope in list(graph.accesses):
             if may_touch if isinstance(node, Attr) else may_look_up:
@@ -64,7 +64,7 @@ class LoadFinder:
             proof = writer.proof if writer else None
             if catalog.has("finds_module", [path]) or (
                 path == "importlib.util.find_spec"
-                and b"module_from_spec" in module.words.all
+                and "module_from_spec" in module.words
             ):
                 proof = _BY_NAME
             if proof is not None and proof.by == "import":

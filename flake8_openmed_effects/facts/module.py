@@ -13,6 +13,7 @@ from .scopes import Scope
 from .source import Source
 from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
+from .telling import vocabulary
 from .typer import Typer
 from .words import Shape, Words
 
@@ -36,10 +37,12 @@ class Module:
         self.source = source
         self.catalog = catalog
         self.foreign = foreign
-        self.words = Words(source.text)
+        self.words = Words(source.text, vocabulary(catalog))
         self.graph = ModuleGraph(
             source, name, is_package, catalog.legacy_names, not is_whole
         )
+        if "global" in self.words or "nonlocal" in self.words:
+            self.graph.note_rebound_names()
         self.symbols = OwnSymbols(self)
         self.linker = Linker(self.symbols)
         self.typer = Typer(self)
@@ -47,11 +50,11 @@ class Module:
         self._searched: set[tuple[str, Shape | None]] = set()
         self._is_all_read = False
         lower_module(self.graph)
-        self._functions = sorted(self.graph.waiting, key=_first_line)
+        self._functions = self.graph.waiting
         self._starts = list(map(_first_line, self._functions))
         if is_whole:
             self.read_all()
-        importers = map(self.function_at, self.words.lines_with(b"import"))
+        importers = map(self.function_at, self.words.lines_with("import"))
         for scope in dict.fromkeys(filter(None, importers)):
             note_imports(self.graph, scope)
         if self.graph.rebound:
@@ -113,7 +116,7 @@ class Module:
         if (name, shape) not in self._searched and (name, None) not in self._searched:
             self._searched.add((name, shape))
             self.read(
-                map(self.function_at, self.words.lines_with(name.encode(), shape))
+                map(self.function_at, self.words.lines_with(name, shape))
             )
 
     def read_writers_of(self, variable: Cell) -> None:
@@ -124,14 +127,14 @@ class Module:
 
     def discard(self) -> None:
         """Break the cycles: the garbage collector is slow to walk a syntax tree."""
-        for scope in {*self.graph.lowered, *self._functions}:
+        tree = self.source.tree
+        for scope in self.graph.lowered:
             for cell in scope.cells.values():
                 cell.options.clear()
             vars(scope).clear()
-        vars(self.graph).clear()
-        vars(self.folder).clear()
-        vars(self.symbols).clear()
-        vars(self).clear()
+        for part in self.graph, self.folder, self.symbols, self:
+            vars(part).clear()
+        del tree  # Freed last and in one piece, it leaves memory in better order.
 
 
 def _first_line(scope: Scope) -> int:

@@ -45,7 +45,7 @@ class ModuleGraph:
         self.top = Scope("", source.tree, None)
         self.lowered: list[Scope] = [self.top]
         self.definitions: dict[str, list[Scope]] = {}
-        # Functions and methods whose bodies have not been read yet.
+        # The outermost functions and methods, in order. Their bodies wait to be read.
         self.waiting: list[Scope] = []
         # Each import, with the module that it is from and whether it is type-only.
         self.imports: dict[Statement, tuple[str, bool]] = {}
@@ -64,9 +64,10 @@ class ModuleGraph:
         # Attributes that are assigned on something other than `self`.
         self.assigned: set[str] = set()
         self.rebound: set[str] = set()
-        if "global" in source.text or "nonlocal" in source.text:
-            for names in _REBOUND.findall(source.text):
-                self.rebound.update(re.findall(r"\w+", names))
+
+    def note_rebound_names(self) -> None:
+        for names in _REBOUND.findall(self.source.text):
+            self.rebound.update(re.findall(r"\w+", names))
 
     def note_import(
         self, statement: Statement, type_only: bool

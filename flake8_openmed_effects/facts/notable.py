@@ -40,7 +40,7 @@ class Notable:
         self._undecided: list[_Candidate] = []
         self._classes: list[Scope] = []
         telling = telling_words(module.catalog)
-        self._unseen = {w: telling[w] for w in module.words.all.intersection(telling)}
+        self._unseen = {w: telling[w] for w in module.words.listed & telling.keys()}
         for name in map(last_name, module.graph.definitions):
             if name in module.catalog.untyped:  # It may be aliased under another.
                 interest.add_name(name)
@@ -78,8 +78,7 @@ class Notable:
                 self.add(owner)
 
     def watch_word(self, word: str, shape: Shape | None = None) -> None:
-        key = word.encode()
-        self._unseen[key] = shape if self._unseen.get(key, shape) is shape else None
+        self._unseen[word] = shape if self._unseen.get(word, shape) is shape else None
 
     def read_functions(self) -> None:
         module = self._module

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from importlib.util import decode_source
 
 MAX_BYTES = 16 * 2**20
@@ -35,15 +36,20 @@ class UnreadableSource(Exception):
 class Source:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._lines = text.encode(errors="replace").split(b"\n")
         self.tree = _parse(text)
 
     def column(self, at: ast.expr | ast.stmt | ast.alias | ast.arg) -> int:
         """One-based and in characters, where `ast` counts bytes."""
+        if not at.col_offset or self.text.isascii():
+            return at.col_offset + 1
         return len(self._lines[at.lineno - 1][: at.col_offset].decode()) + 1
 
     def starts_line(self, at: ast.stmt) -> bool:
         return not self._lines[at.lineno - 1][: at.col_offset].strip()
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.text.encode(errors="replace").split(b"\n")
 
 
 def decode(content: bytes) -> str:

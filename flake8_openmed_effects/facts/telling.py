@@ -6,11 +6,11 @@ from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER
 from ..catalog.patterns import expand, root_name
 from . import words
-from .words import Shape
+from .words import Shape, Vocabulary
 
 
 @cache
-def telling_words(catalog: Catalog) -> dict[bytes, Shape | None]:
+def telling_words(catalog: Catalog) -> dict[str, Shape | None]:
     """Each with how it must stand. The looser shapes come later, and so win."""
     listed = catalog.words
     found: dict[str, Shape | None] = {}
@@ -36,4 +36,19 @@ def telling_words(catalog: Catalog) -> dict[bytes, Shape | None]:
     found |= dict.fromkeys(
         listed["lookups"], words.lookup_of({*found, *listed["lookups"]})
     )
-    return {word.encode(): shape for word, shape in found.items()}
+    found["hasattr"] = words.lookup_of(())  # It hands nothing on.
+    return found
+
+
+@cache
+def vocabulary(catalog: Catalog) -> Vocabulary:
+    """The telling words, and the others that nearly every file is asked about."""
+    listed = catalog.words
+    return Vocabulary(
+        [
+            *telling_words(catalog),
+            *listed["fhir_types"],
+            *listed["telling_reads"],
+            *("import", "global", "nonlocal", "ehr"),
+        ]
+    )

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # Whether the word between two offsets of a text stands in a way that counts.
 Shape = Callable[[bytes, int, int], bool]
@@ -19,34 +21,67 @@ _LITERAL_TYPE = re.compile(rb"""\(\s*(?:\w+\s*=\s*)?["'][A-Z]""")
 _URL_LIKE = re.compile(rb"(?i)/|url|path|endpoint|fhir|ehr|client|session|http|api")
 _DOT_THEN_COMMENTS = re.compile(rb"\.(?:\s*#[^\n]*)+\Z")
 _ASSIGNS = re.compile(rb"[^\n=]*(?<![=!<>])=(?!=)|\s*[\[.:\\]")
-_BINDS = re.compile(rb"\b(?:as|for)\b")
+_BINDS = re.compile(rb"\bas\b|\bfor\b(?!.*\bin\b)")
 _PROSE = re.compile(rb" (?!(?:and|as|async|else|for|from|if|in|is|not|or)\b)[A-Za-z]")
 _MEMBER = re.compile(rb"\.(\w+)")
 
 
+class Vocabulary:
+    """The words that every file is searched for, all in one pass."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = sorted(set(words))
+        self.words = frozenset(self._words)
+        self._automaton = BytesAhoCorasick(
+            map(_needle, self._words), implementation=Implementation.DFA
+        )
+
+    def starts_in(self, spaced: bytes) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        # Two neighbours share the space between them.
+        matches = self._automaton.find_matches_as_indexes(spaced, overlapping=True)
+        for index, start, _ in matches:
+            found.setdefault(self._words[index], []).append(start)
+        return found
+
+
 class Words:
-    def __init__(self, text: str) -> None:
+    """`listed` are the words of the vocabulary that the text has."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         # Python reads names in this form, so full-width letters spell `post` too.
         normal = text if text.isascii() else unicodedata.normalize("NFKC", text)
         self._text = normal.encode(errors="replace")
-        self._spaced = self._text.translate(_WORD_BYTES) + b" "
-        self.all = frozenset(self._spaced.split())
+        # With a space in front, a needle starts at its word's offset in the text.
+        self._spaced = b" %b " % self._text.translate(_WORD_BYTES)
+        self._vocabulary = vocabulary.words
+        self._starts = vocabulary.starts_in(self._spaced)
+        self.listed = frozenset(self._starts)
 
-    def lines_with(self, word: bytes, shape: Shape | None = None) -> Iterator[int]:
-        if word not in self.all:
-            return
-        spaced, line, counted = self._spaced, 1, 0
-        # Spaces are so common that a needle which starts with one is slow to find.
-        needle = word + b" "
-        start = spaced.find(needle)
-        while start >= 0:
-            end = start + len(word)
-            is_whole = start == 0 or spaced[start - 1] == _SPACE
-            if is_whole and (shape is None or shape(self._text, start, end)):
-                line += self._text.count(b"\n", counted, start)
+    def __contains__(self, word: str) -> bool:
+        return bool(self._starts_of(word))
+
+    def lines_with(self, word: str, shape: Shape | None = None) -> Iterator[int]:
+        text, length, line, counted = self._text, len(word.encode()), 1, 0
+        for start in self._starts_of(word):
+            if shape is None or shape(text, start, start + length):
+                line += text.count(b"\n", counted, start)
                 counted = start
                 yield line
-            start = spaced.find(needle, end)
+
+    def _starts_of(self, word: str) -> Sequence[int]:
+        if word not in self._starts and word not in self._vocabulary:
+            starts = self._starts[word] = []
+            needle = _needle(word)
+            start = self._spaced.find(needle)
+            while start >= 0:
+                starts.append(start)
+                start = self._spaced.find(needle, start + 1)
+        return self._starts.get(word, ())
+
+
+def _needle(word: str) -> bytes:
+    return f" {word} ".encode()
 
 
 def attribute(text: bytes, start: int, end: int) -> bool:
@@ -125,6 +160,8 @@ def module_with(members: Collection[str]) -> Shape:
 
     def fits(text: bytes, start: int, end: int) -> bool:
         member = _MEMBER.match(text, end)
+        if text.endswith((b"getattr(", b"hasattr("), 0, start):
+            member = _LITERAL_LOOKUP.match(text, start - 1)
         is_other = member is not None and member[1].decode() not in members
         return not is_other and variable(text, start, end)
 
