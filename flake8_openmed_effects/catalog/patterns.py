@@ -5,7 +5,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -17,10 +17,12 @@ _LAST_STEP = re.compile(r"(.*)\.(\w+|\{[\w,]*\})")
 _ROOT = re.compile(r"[.:(\[<]")
 
 
+@lru_cache(maxsize=50_000)
 def last_name(path: str) -> str:
     return path.rpartition(".")[2].rpartition(":")[2]
 
 
+@lru_cache(maxsize=50_000)
 def root_name(path: str) -> str:
     return _ROOT.split(path, maxsplit=1)[0]
 

@@ -18,39 +18,45 @@ class Assignments(Expressions):
         self._declared: dict[str, Node] = {}
 
     def assignment_statement(self, statement: Assignment) -> None:
-        is_plain = isinstance(statement, ast.Assign)
         targets: list[ast.expr] = (
             statement.targets
             if isinstance(statement, ast.Assign)
             else [statement.target]
         )
-        first = targets[0]
-        if self.scope.is_function:
-            value = self._assigned(statement, targets)
-            if (
-                isinstance(first, ast.Name)
-                and isinstance(value, Typed)
-                and not is_plain
-            ):
-                self._declared[first.id] = value.annotation
-                if statement.value is None:
-                    return
-        elif len(targets) == 1 and self._can_wait(first, statement):
-            known = len(self.scope.bindings)
-            value = Deferred(
-                partial(_lower_later, self.graph, self.scope, known, statement, first)
-            )
+        scope, first = self.scope, targets[0]
+        if scope.is_function:
+            self._assign_locally(statement, targets)
+            return
+        if (
+            len(targets) == 1
+            and isinstance(first, ast.Name)
+            and self._can_wait(first.id, statement)
+        ):
+            known = len(scope.bindings)
+            later = partial(_lower_later, self.graph, scope, known, statement, first)
+            self.assignment = statement
+            self.bind(first.id, Deferred(later))
         else:
             value = self._assigned(statement, targets)
-        self.assignment = None if self.scope.is_function else statement
-        for target in targets:
-            declared = (
-                is_plain
-                and isinstance(target, ast.Name)
-                and self._declared.get(target.id)
-            )
-            self.assign(target, Typed(value, declared) if declared else value)
+            self.assignment = statement
+            for target in targets:
+                self.assign(target, value)
         self.assignment = None
+
+    def _assign_locally(self, statement: Assignment, targets: list[ast.expr]) -> None:
+        """A variable keeps the type that it was once declared with."""
+        value = self._assigned(statement, targets)
+        for target in targets:
+            if not isinstance(target, ast.Name):
+                self.assign(target, value)
+            elif isinstance(statement, ast.Assign):
+                declared = self._declared.get(target.id)
+                self.bind(target.id, Typed(value, declared) if declared else value)
+            else:
+                assert isinstance(value, Typed)
+                self._declared[target.id] = value.annotation
+                if statement.value is not None:
+                    self.bind(target.id, value)
 
     def augmented_statement(self, statement: ast.AugAssign) -> None:
         old, added = self.value(statement.target), self.value(statement.value)
@@ -58,19 +64,15 @@ class Assignments(Expressions):
         new = Text([old, added]) if is_add else Operation(statement.op, old, added)
         self.assign(statement.target, new)
 
-    def _can_wait(self, target: ast.expr, statement: Assignment) -> bool:
+    def _can_wait(self, name: str, statement: Assignment) -> bool:
         """Most of a module's own code is tables and fields that no rule asks about."""
-        if not self.graph.defers or not isinstance(target, ast.Name):
+        if not self.graph.defers or name in self.scope.cells:
             return False
-        if isinstance(statement, ast.Assign) and isinstance(
-            statement.value, ast.Constant
-        ):
-            return False
+        kind = type(statement.value)
+        if kind is ast.Constant:
+            return type(statement) is not ast.Assign
         # Other files ask what an instance is, as in `app = create_app()`.
-        is_instance = isinstance(statement.value, ast.Call) and not target.id.isupper()
-        return target.id not in self.scope.cells and (
-            self.scope.is_class or not is_instance
-        )
+        return kind is not ast.Call or self.scope.is_class or name.isupper()
 
     def _assigned(self, statement: Assignment, targets: list[ast.expr]) -> Node:
         value = (
@@ -106,7 +108,7 @@ def _lower_later(
     scope: Scope,
     known: int,
     statement: Assignment,
-    target: ast.expr,
+    target: ast.Name,
 ) -> Node:
     """In a copy of its scope, so that what it holds shows as newly read."""
     part = copy(scope)
@@ -118,6 +120,5 @@ def _lower_later(
             name: scope.cells[name] for name, _ in scope.bindings[:known]
         }
     value = walk._assigned(statement, [target])
-    assert isinstance(target, ast.Name)
     value.home = scope.cells[target.id]
     return value

@@ -13,10 +13,11 @@ from .interest import Interest
 from .loads import LoadFinder
 from .marks import names_tenant_table
 from .module import Module
-from .nodes import Attr, Call, Container, Defined, Imported, Typed
+from .nodes import Attr, Call, Const, Container, Defined, Imported, Typed
 from .notable import Notable
 from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
 from .scopes import Scope
+from .strings import text_of
 from .uses import UseFinder
 from .words import given_a_type, given_a_url, method
 
@@ -197,6 +198,6 @@ def _exported(module: Module) -> tuple[str, ...]:
         for table, _ in folder.resolve(cells["__all__"])
         if isinstance(table, Container)
         for item, _ in folder.select(table, None)
-        for text in folder.texts(item)
+        for text in ([text_of(item)] if type(item) is Const else folder.texts(item))
     ]
     return tuple(dict.fromkeys(filter(is_dotted_name, names)))

@@ -6,7 +6,8 @@ import ast
 import builtins
 import re
 from collections.abc import Collection
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .nodes import Cell, Choice, Const, Defined, Imported, Node, Unknown
 from .scopes import Condition, ParamCall, Scope, State
@@ -17,10 +18,13 @@ _REBOUND = re.compile(
     r"(?:global|nonlocal)[ \t]+(\w+(?:[\s\\]*,[\s\\]*\w+)*)[ \t]*(?:$|[;#])", re.M
 )
 
+# Values that cannot make the name which holds them notable.
+_SETTLED = (Const, Defined)
+
 Statement = ast.Import | ast.ImportFrom
 
 
-class Binding(NamedTuple):
+class Binding(Struct):
     """With no statement, the value may have come from anywhere."""
 
     cell: Cell
@@ -117,15 +121,23 @@ class Names:
 
     def bind(self, name: str, value: Node) -> None:
         scope = self.scope
-        self.give(scope.outer_names.get(name, scope).cell(name), value)
-        if name not in scope.outer_names:
-            scope.bindings.append((name, value))
-            self.state.values[name] = value
+        if name in scope.outer_names:
+            self.give(scope.outer_names[name].cell(name), value)
+            return
+        scope.bindings.append((name, value))
+        self.state.values[name] = value
+        cell = scope.cells.get(name)
+        if cell is None:
+            cell = scope.cells[name] = Cell(name, scope)
+        if scope.is_function or type(value) in _SETTLED:
+            cell.options.append(value)
+        else:
+            self.give(cell, value)
 
     def give(self, cell: Cell, value: Node) -> None:
         cell.options.append(value)
-        if not cell.scope.is_function and not isinstance(value, Const | Defined):
-            if not isinstance(value, Imported):
+        if not cell.scope.is_function and type(value) not in _SETTLED:
+            if type(value) is not Imported:
                 value.home = cell
             self.graph.bindings.append(Binding(cell, value, self.assignment))
 
@@ -134,7 +146,9 @@ class Names:
             return self.temporaries[name]
         value = self.state.values.get(name)
         if value is None:
-            value = self.free(name)
+            value = self._free.get(name)
+            if value is None:
+                value = self._free[name] = self._outer(name)
             if self.loop_start is None and not self.in_lambda:
                 return value
         elif name in self.graph.rebound:
@@ -158,11 +172,6 @@ class Names:
                 if later and isinstance(late.options[0], Unknown):
                     late.options[0] = Const(None)  # Not bound yet, so not yet used.
                 late.options += later
-
-    def free(self, name: str) -> Node:
-        if name not in self._free:
-            self._free[name] = self._outer(name)
-        return self._free[name]
 
     def _outer(self, name: str) -> Node:
         inner, graph = self.scope, self.graph

@@ -11,7 +11,7 @@ from ..catalog.patterns import last_name, root_name
 from .interest import Interest, is_public
 from .module import Module
 from .names import Binding
-from .nodes import Attr, Node
+from .nodes import Attr, Imported, Node
 from .records import DYNAMIC
 from .scopes import Scope
 from .telling import telling_words
@@ -123,7 +123,10 @@ class Notable:
         yield from self._heirs()
         bindings, self._unmarked = self._unmarked + graph.bindings, []
         graph.bindings = []
+        holds = self.interest.holds
         for binding in bindings:
+            if type(binding.value) is Imported and not holds(binding.value.path):
+                continue
             if binding.statement is None or self._is_marked(binding):
                 name = binding.cell.scope.qualify(binding.cell.name)
                 yield name, module.typer.paths(binding.value)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from ..catalog.patterns import last_name
 from .arguments import given
 from .expressions import Expressions
-from .linker import extend_all
+from .linker import extend, extend_all
 from .nodes import (
     Attr,
     Call,
@@ -52,9 +53,8 @@ class Typer:
     def paths(self, node: Node) -> Paths:
         found = self._known.get(node)
         if found is None:
-            if isinstance(node, Choice):
-                return self._choice(node)
-            found = self._known[node] = self._compute(node)
+            kind = _COMPUTE.get(type(node), Typer._unknown)
+            found = self._known[node] = kind(self, node)
         return found
 
     def forget(self) -> None:
@@ -139,55 +139,46 @@ class Typer:
 
     def _choice(self, node: Choice) -> Paths:
         self._known[node] = ()
-        if len(node.options) == 1 and not isinstance(node.options[0], Choice):
-            self._known[node] = self.paths(node.options[0])
-            return self._known[node]
+        options = node.options
+        if len(options) == 1 and not isinstance(options[0], Choice):
+            return self.paths(options[0])
         found: dict[str, None] = {}
         for leaf in leaves(node):
-            is_empty = isinstance(leaf, Choice)
-            found.update(dict.fromkeys((UNKNOWN,) if is_empty else self.paths(leaf)))
+            for path in (UNKNOWN,) if isinstance(leaf, Choice) else self.paths(leaf):
+                found[path] = None
             # A loop that leads back here sees what is known so far.
             self._known[node] = tuple(found)
-        return self._known[node]
+        return tuple(found)
 
-    def _compute(self, node: Node) -> Paths:
-        match node:
-            case Attr():
-                step = f".{node.name}"
-                return self._step(self.paths(node.base), step) or (UNKNOWN + step,)
-            case Imported():
-                return (node.path,)
-            case Call():
-                return self._result(node)
-            case Const(value=None):
-                return ()
-            case Const():
-                return (f"builtins.{type(node.value).__name__}()",)
-            case Param():
-                return self._parameter(node)
-            case Defined():
-                return (self.path_of(node.scope),)
-            case Item():
-                return self._item(node)
-            case Container():
-                kind = node.kind if node.kind in ("dict", "set", "tuple") else "list"
-                own = self._known[node] = (f"builtins.{kind}()",)  # It may hold itself.
-                return own + self._items([*node.entries, *node.stores])
-            case Typed():
-                return self.declared(node.annotation, self.paths(node.value))
-            case Text():
-                return self._sum(node)
-            case Operation(op=ast.Mod()) if self.paths(node.left) == (STRING,):
-                return (STRING,)
-            case Operation(op=ast.BitOr()):  # Merged tables, and LangChain's pipes.
-                return self.paths(node.left) + self.paths(node.right)
-            case Lambda():
-                return (LAMBDA,)
-            case Unknown() if node.name:
-                return (f"{UNKNOWN}.{node.name}",)
-        return (UNKNOWN,)
+    def _unknown(self, node: Node) -> Paths:
+        name = node.name if isinstance(node, Unknown) else ""
+        return (f"{UNKNOWN}.{name}" if name else UNKNOWN,)
+
+    def _constant(self, node: Const) -> Paths:
+        return () if node.value is None else (f"builtins.{type(node.value).__name__}()",)
+
+    def _attribute(self, node: Attr) -> Paths:
+        step = f".{node.name}"
+        return self._step(self.paths(node.base), step) or (UNKNOWN + step,)
+
+    def _container(self, node: Container) -> Paths:
+        kind = node.kind if node.kind in ("dict", "set", "tuple") else "list"
+        own = self._known[node] = (f"builtins.{kind}()",)  # It may hold itself.
+        return own + self._items([*node.entries, *node.stores])
+
+    def _typed(self, node: Typed) -> Paths:
+        return self.declared(node.annotation, self.paths(node.value))
+
+    def _operation(self, node: Operation) -> Paths:
+        if isinstance(node.op, ast.BitOr):  # Merged tables, and LangChain's pipes.
+            return self.paths(node.left) + self.paths(node.right)
+        is_text = isinstance(node.op, ast.Mod) and self.paths(node.left) == (STRING,)
+        return (STRING if is_text else UNKNOWN,)
 
     def _step(self, paths: Paths, step: str) -> Paths:
+        if len(paths) == 1:
+            longer = extend(paths[0], step)
+            return (longer,) if longer else ()
         if len(paths) > _MAX_PATHS:
             # Keep what the catalog can tell apart; the rest is as good as unknown.
             telling = [p for p in paths if not p.startswith((UNKNOWN, "builtins."))]
@@ -325,3 +316,20 @@ class Typer:
         node = Expressions(graph, Scope("", tree, graph.top)).annotation(tree.body)
         del graph.accesses[accesses:], graph.mentions[mentions:]
         return node
+
+
+_COMPUTE: dict[type, Callable[[Typer, Any], Paths]] = {
+    **dict.fromkeys((Choice, *Choice.__subclasses__()), Typer._choice),
+    Attr: Typer._attribute,
+    Call: Typer._result,
+    Const: Typer._constant,
+    Container: Typer._container,
+    Defined: lambda typer, node: (typer.path_of(node.scope),),
+    Imported: lambda typer, node: (node.path,),
+    Item: Typer._item,
+    Lambda: lambda typer, node: (LAMBDA,),
+    Operation: Typer._operation,
+    Param: Typer._parameter,
+    Text: Typer._sum,
+    Typed: Typer._typed,
+}

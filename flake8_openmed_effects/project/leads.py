@@ -51,11 +51,11 @@ class Leads:
         self._claimed: dict[str, frozenset[str]] = {}
         self._loaders: set[str] = set()
         self._verdicts: dict[str, bool] = {}
+        # Heirs and re-exports may prove notable too; asking now saves a round.
+        own = {p: f.notable.union(f.subclasses) for p, f in definitions.facts.items()}
+        anywhere = frozenset[str]().union(*own.values())
         for path, facts in definitions.facts.items():
-            # Heirs and re-exports may prove notable too; asking now saves a round.
-            if names := facts.notable.union(
-                facts.subclasses, self._reexports(path, facts)
-            ):
+            if names := own[path] | anywhere.intersection(self._reexports(path, facts)):
                 module = self._layout.files[path].module
                 self._claimed[module] = names.union(self._claimed.get(module, ()))
                 self._loaders.update(
