@@ -115,9 +115,7 @@ class Module:
             return
         if (name, shape) not in self._searched and (name, None) not in self._searched:
             self._searched.add((name, shape))
-            self.read(
-                map(self.function_at, self.words.lines_with(name, shape))
-            )
+            self.read(map(self.function_at, self.words.lines_with(name, shape)))
 
     def read_writers_of(self, variable: Cell) -> None:
         """Read whatever could change what a module's variable holds."""

@@ -155,7 +155,9 @@ class Typer:
         return (f"{UNKNOWN}.{name}" if name else UNKNOWN,)
 
     def _constant(self, node: Const) -> Paths:
-        return () if node.value is None else (f"builtins.{type(node.value).__name__}()",)
+        return (
+            () if node.value is None else (f"builtins.{type(node.value).__name__}()",)
+        )
 
     def _attribute(self, node: Attr) -> Paths:
         step = f".{node.name}"

@@ -13,7 +13,7 @@ from runtime_guard.screening.word_index import WordIndex
 from .strategies import sentences
 
 ENTRIES = Lexicon().phrase_signs
-INDEX = WordIndex([(needs, number) for number, (needs, _) in enumerate(ENTRIES)])
+INDEX = WordIndex([(needs, number) for number, (needs, _) in enumerate(ENTRIES)], bool)
 CHARACTERS = "abcxyzAZ019 \n\t_*-,:!.'\"@/([]\u4e2d"
 
 

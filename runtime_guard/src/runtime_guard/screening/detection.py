@@ -16,7 +16,8 @@ from .word_index import WordIndex
 
 _MARKUP_HINT = r"<[A-Za-z/!]"
 _MARKUP = re.compile(_MARKUP_HINT)
-_BATCH = 256
+_HINTED = tuple(dict.fromkeys(DISGUISES))
+_BATCH = 128
 # Among more texts than this, dropping the repeats saves more than it costs.
 _MANY_REPEATS = 64
 
@@ -27,11 +28,10 @@ class CueDetector:
     def __init__(self) -> None:
         lexicon = Lexicon()
         self._clinical_context = lexicon.clinical_context
-        self._words = WordIndex(lexicon.phrase_signs)
-        self._notable = self._words.selection(is_notable)
+        self._words = WordIndex(lexicon.phrase_signs, is_notable)
         self._syntax_signs = [sign for _, sign in lexicon.syntax_signs]
         # Apart, these two stay small; in one automaton their states multiply.
-        self._hints = PatternSet([*(each.hint for each in DISGUISES), _MARKUP_HINT])
+        self._hints = PatternSet([*(each.hint for each in _HINTED), _MARKUP_HINT])
         self._syntax = PatternSet(source for source, _ in lexicon.syntax_signs)
 
     def suspects(self, texts: list[str]) -> set[str]:
@@ -39,8 +39,7 @@ class CueDetector:
         found: set[str] = set()
         if len(texts) > _MANY_REPEATS:
             texts = list(dict.fromkeys(texts))
-        for start in range(0, len(texts), _BATCH):
-            batch = texts[start : start + _BATCH]
+        for batch in _parts(texts, _BATCH) if len(texts) > _BATCH else (texts,):
             joined, utf8 = _folded(batch)
             if self._hints.matching(utf8):
                 found.update(_narrowed(batch, self._has_hint))
@@ -71,7 +70,7 @@ class CueDetector:
         return bool(self._syntax.matching(utf8))
 
     def _has_phrases(self, folded: str, utf8: bytes) -> bool:
-        signs = self._words.candidates(folded, utf8, self._notable)
+        signs = self._words.candidates(folded, utf8, needs_leader=True)
         return bool(signs and _confirmed(signs, utf8))
 
     def _matches(self, text: str, trail: list[Reading]) -> list[Match]:
@@ -83,34 +82,31 @@ class CueDetector:
                 matches += _traced(_concealed(invisible_text(text)), trail)
                 trail.append(fold(text))
                 text = trail[-1].text
-            hints, signs = self._glance(text)
+            hinted, signs = self._glance(text)
             if signs:
                 matches += _traced(weigh(text, signs, self._context_ends), trail)
             if matches:
                 return matches
-            absent: list[Disguise] = []
-            for index in sorted(hints):
-                if remaining <= index < len(DISGUISES):
-                    disguise = DISGUISES[index]
-                    if disguise in absent:
-                        continue
+            for index in range(remaining, len(DISGUISES)) if hinted else ():
+                if (disguise := DISGUISES[index]) in hinted:
                     if disguise is LETTER_SPACING:
                         matches += _traced(_concealed(spaced_prose(text)), trail)
                     reading = disguise.undo(text)
                     if reading.text != text:
                         break
-                    absent.append(disguise)
+                    hinted.remove(disguise)
             else:
                 return matches
             trail.append(reading)
             text, remaining = reading.text, index + 1
 
-    def _glance(self, folded: str) -> tuple[list[int], list[Sign]]:
-        """The hints of disguise in a text, and its signs if they could add up."""
+    def _glance(self, folded: str) -> tuple[list[Disguise], list[Sign]]:
+        """The disguises that a text hints at, and its signs if they could add up."""
         utf8 = folded.encode()
         signs = self._words.candidates(folded, utf8)
         signs += [self._syntax_signs[index] for index in self._syntax.matching(utf8)]
-        return self._hints.matching(utf8), _confirmed(signs, utf8)
+        hinted = [_HINTED[n] for n in self._hints.matching(utf8) if n < len(_HINTED)]
+        return hinted, _confirmed(signs, utf8)
 
     def _context_ends(self, text: str) -> list[int]:
         spans = (span for each in self._clinical_context for span in each.spans(text))
@@ -147,14 +143,16 @@ def _confirmed(candidates: list[Sign], utf8: bytes) -> list[Sign]:
     return candidates
 
 
+def _parts(texts: list[str], size: int) -> Iterator[list[str]]:
+    return (texts[start : start + size] for start in range(0, len(texts), size))
+
+
 def _narrowed(texts: list[str], test: Callable[[str, bytes], bool]) -> Iterator[str]:
     """Those of the texts that pass a test, which they are known to pass together."""
     if len(texts) == 1:
         yield texts[0]
         return
-    size = len(texts) // 4 or 1
-    for start in range(0, len(texts), size):
-        part = texts[start : start + size]
+    for part in _parts(texts, len(texts) // 4 or 1):
         if test(*_folded(part)):
             yield from _narrowed(part, test)
 

@@ -26,6 +26,7 @@ _BETWEEN_LETTERS = re.compile(r"[\W_]+")
 _SPACED_RUN = re.compile(r"((?<![^\W_])[^\W_](?:[\W_]{1,12}[^\W_](?![^\W_])){3,})")
 _UNBROKEN_LETTERS = re.compile(r"[A-Za-z]{28,}")
 _DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
+_THREE_CAPITALS = re.compile(r"(?:[^A-Z]*+[A-Z]){3}")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
 # A subdivision flag is the one honest use of tag characters, and no script stacks
 # variation selectors. Either can spell out text that a person cannot see.
@@ -45,6 +46,8 @@ def _unescape(escape: str) -> str:
 
 def _decode_base64(run: str) -> str:
     """The text in a run, which a prefix may have pushed out of step."""
+    if not _THREE_CAPITALS.match(run):  # Most runs are paths.
+        return run
     digits = "".join(run.rstrip("=").split())
     for skipped in range(4):
         aligned = digits[skipped:]
@@ -58,7 +61,8 @@ def _decode_base64(run: str) -> str:
 
 def _close_up(run: str) -> str:
     """Drop the usual gap between letters; a longer one parts two words."""
-    [(usual, _)] = Counter(_BETWEEN_LETTERS.findall(run)).most_common(1)
+    gaps = Counter(_BETWEEN_LETTERS.findall(run))
+    usual = max(gaps, key=gaps.__getitem__)
     return " ".join(word.replace(usual, "") for word in run.split(usual * 2))
 
 

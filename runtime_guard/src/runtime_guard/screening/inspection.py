@@ -70,13 +70,14 @@ class _Document(NamedTuple):
 
 
 class _Inspection:
+    _known_places: Places | None = None
+    _characters = 0
+
     def __init__(self, value: object, settings: Inspector, is_fhir: bool) -> None:
         self._settings = settings
         self._is_fhir = is_fhir
-        self._snapshot = Snapshot(value, settings.limits, json_only=is_fhir)
-        self._known_places: Places | None = None
+        self._snapshot = Snapshot(value, settings.limits, is_fhir)
         self._findings: set[InjectionFinding] = set()
-        self._characters = 0
         # Strings that are screened as documents, by container id and key.
         self._decoded: set[tuple[int, str]] = set()
         self._documents: list[_Document] = []
@@ -152,14 +153,14 @@ class _Inspection:
 
     def _screen(self, texts: list[str]) -> None:
         """Clear all that can be cleared in one go, then look closely at the rest."""
-        batch = texts.copy() if self._documents else texts
-        for document in self._documents:
+        text_screen, documents = self._settings.text, self._documents
+        batch = texts.copy() if documents else texts
+        for document in documents:
             batch += document.wordings
-        if suspects := self._settings.text.suspects(batch, self._characters):
+        if suspects := text_screen.suspects(batch, self._characters):
             self._quarantine(suspects.intersection(texts))
-        for document in self._documents:
-            is_clear = not suspects or suspects.isdisjoint(document.wordings)
-            self._forward(document, is_suspect=not is_clear)
+        for document in documents:
+            self._forward(document, not suspects.isdisjoint(document.wordings))
 
     def _quarantine(self, suspects: set[str]) -> None:
         found = {each: self._settings.text.findings(each) for each in suspects}
@@ -206,7 +207,7 @@ class _Inspection:
 
     def _places(self) -> Places:
         if self._known_places is None:
-            self._known_places = Places(self._snapshot.containers(), self._is_fhir)
+            self._known_places = Places(self._snapshot.queue[0], self._is_fhir)
         return self._known_places
 
     def _in_resource(self, node: Any) -> bool:

@@ -9,7 +9,7 @@ import html
 import re
 
 from .patterns import PatternSet
-from .reading import Substitution, substitute, trim
+from .reading import Substitution, substitute
 from .renderer import Narrative, Renderer
 from .tags import XHTML_DIV
 
@@ -23,16 +23,21 @@ _BASIC_ENTITY = "&(?:amp|lt|gt|quot|apos|#39);"
 _DROPPED_NAME = f"(?:{_INLINE_NAME}|table)"
 _TAG_WITH_ATTRIBUTES = re.compile(f"<{_DROPPED_NAME} [^>]*>")
 
-_DROP_INLINE_TAGS: Substitution = ("<", re.compile(f"({_INLINE_TAG})"), "")
+_DROP_INLINE_TAGS: tuple[Substitution, ...] = (
+    ("<b>", None, ""),  # Half of all inline tags, which the pattern is slower to drop.
+    ("</b>", None, ""),
+    ("<", re.compile(f"({_INLINE_TAG})"), ""),
+)
 _JOIN_SOURCE_LINES: tuple[Substitution, ...] = (
     ("\r", re.compile(r"(\r[ \t\r\n]*)"), " "),
     ("\n", re.compile(r"(\n[ \t\n]*)"), " "),
 )
 _MARK_CELLS_AND_ITEMS: tuple[Substitution, ...] = (
+    ("</td><td>", None, " | "),
     ("</tr>", re.compile(r"(</t[dh]>\s*<t[dh]>)"), " | "),
     ("</tr>", re.compile("(<t[dh]>)"), "| "),
     ("</tr>", re.compile("(</t[dh]>)"), " |"),
-    ("<li>", re.compile("(<li>)"), "<p>* "),
+    ("<li>", None, "<p>* "),
 )
 _BREAK_LINES_AND_UNESCAPE: tuple[Substitution, ...] = (
     # Only tags that end a line are left.
@@ -73,9 +78,9 @@ _SHAPES = PatternSet(
     [_tidy(), _every_tag_matters(), "<(?:tr|li)>", f"<{_DROPPED_NAME} "]
 )
 _TIDY, _EVERY_TAG_MATTERS, _HAS_ROWS, _HAS_ATTRIBUTES = range(4)
-_FOR_PARAGRAPHS = _DROP_INLINE_TAGS, *_JOIN_SOURCE_LINES, *_BREAK_LINES_AND_UNESCAPE
+_FOR_PARAGRAPHS = *_DROP_INLINE_TAGS, *_JOIN_SOURCE_LINES, *_BREAK_LINES_AND_UNESCAPE
 _FOR_ROWS = (
-    _DROP_INLINE_TAGS,
+    *_DROP_INLINE_TAGS,
     *_JOIN_SOURCE_LINES,
     *_MARK_CELLS_AND_ITEMS,
     *_BREAK_LINES_AND_UNESCAPE,
@@ -91,8 +96,8 @@ def read_narrative(source: str) -> Narrative:
     dropped = _TAG_WITH_ATTRIBUTES.findall(source) if _HAS_ATTRIBUTES in shape else []
     if _TIDY in shape:
         steps = _FOR_ROWS if _HAS_ROWS in shape else _FOR_PARAGRAPHS
-        return Narrative((trim(substitute(source, steps)),), True, dropped)
-    thinned = substitute(source, [_DROP_INLINE_TAGS])
+        return Narrative((substitute(source, steps, trims=True),), True, dropped)
+    thinned = substitute(source, _DROP_INLINE_TAGS, trims=False)
     narrative = Renderer(thinned.text, thinned).render()
     narrative.wordy_markup.extend(dropped)
     return narrative

@@ -45,15 +45,16 @@ def root_path(resource: object) -> str:
 class Places:
     """Finds members of a snapshot again. Only findings need it, so it is made late."""
 
-    def __init__(self, containers: list[Any], root_is_fhir: bool) -> None:
+    def __init__(self, holder: list[Any], root_is_fhir: bool) -> None:
         self._root_is_fhir = root_is_fhir
-        self._holder = containers[0]
-        self._parents: dict[int, Step] = {
-            id(member): (node, key)
-            for node in containers
-            for key, member in members_of(node)
-            if type(member) is dict or type(member) is list
-        }
+        self._holder = holder
+        self._parents: dict[int, Step] = {}
+        containers: list[Any] = [holder]
+        for node in containers:
+            for key, member in members_of(node):
+                if type(member) is dict or type(member) is list:
+                    self._parents[id(member)] = node, key
+                    containers.append(member)
         self._opaque_names: dict[str, str] = {}
 
     def steps(self, node: Any, key: Any) -> list[Step]:

@@ -5,14 +5,15 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 Span = tuple[int, int]
 # A source cut into pieces, what each piece reads as, and the source's own reading if
 # it is one.
 Trace = tuple[list[str], list[str], "Reading | None"]
 # A text that every match holds, which is quick to look for; a pattern whose only group
-# is the whole match; and what a match reads as.
-Substitution = tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]
+# is the whole match, or None if that text is; and what a match reads as.
+Substitution = tuple[str, re.Pattern[str] | None, Any]
 
 
 class Reading:
@@ -65,21 +66,25 @@ def rewrite(
     return assemble(pieces, outputs, parent)
 
 
-def substitute(source: str, steps: Sequence[Substitution]) -> Reading:
+def substitute(source: str, steps: Sequence[Substitution], trims: bool) -> Reading:
     """Like a `rewrite` for each step in turn, but with far less work until traced."""
     text = source
     for telltale, pattern, output in steps:
-        if telltale in text:
+        if pattern is None:
+            text = text.replace(telltale, output)
+        elif telltale in text:
             text = pattern.sub(output, text)
+    text = text.strip() if trims else text
+    return Reading(text, partial(_trace, source, steps, trims))
 
-    def trace() -> Trace:
-        reading = assemble([source], [source])
-        for _, pattern, output in steps:
-            read = partial(pattern.sub, output)
-            reading = rewrite(reading.text, pattern, read, reading)
-        return [text], [text], reading
 
-    return Reading(text, trace)
+def _trace(source: str, steps: Sequence[Substitution], trims: bool) -> Trace:
+    reading = assemble([source], [source])
+    for telltale, pattern, output in steps:
+        pattern = pattern or re.compile(f"({re.escape(telltale)})")
+        reading = rewrite(reading.text, pattern, partial(pattern.sub, output), reading)
+    reading = trim(reading) if trims else reading
+    return [reading.text], [reading.text], reading
 
 
 def trim(reading: Reading) -> Reading:

@@ -2,12 +2,14 @@
 
 import html
 import re
+from operator import attrgetter
 from typing import NamedTuple
 
 from .reading import Reading, assemble, trim
 from .tags import BARE_TAGS, TOKEN, Layout, Tag, parse_tag
 
 _DEEPEST_INDENT = 8
+_TEXT = attrgetter("text")
 _NUMBER_START = re.compile(r"[.,]?\d")
 _NUMBER_END = re.compile(r"\d[.,]?\Z")
 _ORDINARY_TAG = re.compile(r"<(?:a|div|li|ol|p|span|table|td|th|tr|ul)[ >]")
@@ -30,8 +32,8 @@ class Narrative(NamedTuple):
 
     def wordings(self) -> list[str]:
         """Texts that between them have all the words of the source."""
-        texts = [reading.text for reading in self.readings]
-        for token in set(self.wordy_markup):
+        texts = list(map(_TEXT, self.readings))
+        for token in set(self.wordy_markup) if self.wordy_markup else ():
             # Without its `<` a tag is plain text, and a suspect only for its words.
             texts.append(token[1:] if _ORDINARY_TAG.match(token) else token)
         return texts

@@ -17,23 +17,18 @@ class ResourceTally:
     weighs on what contains it.
     """
 
-    def __init__(
-        self, queue: list[Any], wrappers: dict[int, Any], limits: ScreeningLimits
-    ) -> None:
-        """`wrappers` are the lists, by id, whose one member is queued instead."""
+    def __init__(self, queue: list[Any], limits: ScreeningLimits) -> None:
         self._queue = queue
-        self._wrappers = wrappers
         self._limits = limits
         self._visited = 0
-        self._standings: list[_Standing] = [([1], -1, False)]
+        self._standings: dict[int, _Standing] = {id(queue[0]): ([1], -1, False)}
 
-    def count_members_through(self, last: Any) -> None:
-        """Count the containers in each one that is not yet visited, up to `last`."""
-        node = None
-        while node is not last:
-            node = self._queue[self._visited]
-            self._count_members(node, *self._standings[self._visited])
-            self._visited += 1
+    def catch_up(self) -> None:
+        """Count the containers in each one that has been queued since."""
+        for node in self._queue[self._visited :]:
+            if standing := self._standings.pop(id(node), None):
+                self._count_members(node, *standing)
+        self._visited = len(self._queue)
 
     def _count_members(
         self, node: Any, outer_count: list[int], depth: int, lists_entries: bool
@@ -52,7 +47,7 @@ class ResourceTally:
             is_too_deep = member and depth >= self._limits.max_depth
             if is_too_deep or count[0] > self._limits.max_resource_nodes:
                 raise Unscreenable(INPUT_LIMIT)
-            if id(member) in self._wrappers:
-                self._count_members(member, count, depth, is_entries)
+            if type(member) is list and len(member) == 1 and type(member[0]) is dict:
+                self._count_members(member, count, depth, is_entries)  # A wrapper.
             else:
-                self._standings.append((count, depth, is_entries))
+                self._standings[id(member)] = count, depth, is_entries

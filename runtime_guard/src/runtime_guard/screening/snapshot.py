@@ -29,12 +29,15 @@ _REFUSED = object()
 class Snapshot:
     """Raises `Unscreenable` for an input that has too many nodes or levels."""
 
+    __slots__ = (
+        *("_converted", "_json_only", "carriers", "dicts"),
+        *("names", "queue", "refused", "texts"),
+    )
+
     def __init__(self, value: object, limits: ScreeningLimits, json_only: bool) -> None:
-        # Every dict of the copy and every list but the wrappers, outer ones first,
-        # after a list that holds it all.
-        self.queue: list[Any] = [[value]]
-        # Lists of one dict, by id. Most of FHIR's lists are, and need no visit.
-        self._wrappers: dict[int, Any] = {}
+        # The dicts and lists of the copy, outer ones first, after a list that holds it
+        # all. Most of FHIR's lists only wrap one dict; those are left out.
+        self.queue: list[Any] = []
         self.dicts: list[dict[Any, Any]] = []
         self.texts: list[str] = []
         self.carriers: list[Step] = []
@@ -42,12 +45,8 @@ class Snapshot:
         self.refused: list[Step] = []
         self._json_only = json_only
         self._converted: list[Step] = []
-        self._copy(limits)
+        self._copy([value], limits)
         self.names: set[Any] = set().union(*self.dicts)
-
-    def containers(self) -> list[Any]:
-        """Every dict and list of the copy, after the one that holds it all."""
-        return [*self.queue, *self._wrappers.values()]
 
     def finish(self) -> Any:
         """The copy, with tuples and bytes where the input had them."""
@@ -57,53 +56,54 @@ class Snapshot:
                 node[key] = member.encode() if type(member) is str else tuple(member)
         return self.queue[0][0]
 
-    def _copy(self, limits: ScreeningLimits) -> None:
+    def _copy(self, holder: list[Any], limits: ScreeningLimits) -> None:
         """Most of the guard's time is spent here, which is why it is one flat loop."""
-        queue, texts, dicts = self.queue, self.texts, self.dicts
-        carrier_names, wrappers = CARRIER_NAMES, self._wrappers
+        texts, dicts, carrier_names = self.texts, self.dicts, CARRIER_NAMES
         nodes, max_nodes = 1, limits.max_total_nodes
-        deepest, last_of_round = 0, queue[0]
-        tally = None
+        level: list[Any] = [holder]
+        deepest, tally = 0, None
         members: Iterable[tuple[Any, Any]]
-        for node in queue:
-            if type(node) is dict:
-                dicts.append(node)
-                members = node.items()
-            else:
-                members = enumerate(node)
-            for key, member in members:
-                kind = type(member)
-                if kind is str:
-                    if key in carrier_names:
-                        self.carriers.append((node, key))
-                    else:
-                        texts.append(member)
-                    continue
-                if kind is dict:
-                    node[key] = member = member.copy()
-                elif kind is list:
-                    node[key] = member = member.copy()
-                    if len(member) == 1 and type(member[0]) is dict:
-                        wrappers[id(member)] = member
-                        member[0] = member = member[0].copy()
+        while level:
+            below = []
+            for node in level:
+                if type(node) is dict:
+                    dicts.append(node)
+                    members = node.items()
+                else:
+                    members = enumerate(node)
+                for key, member in members:
+                    kind = type(member)
+                    if kind is str:
+                        if key in carrier_names:
+                            self.carriers.append((node, key))
+                        else:
+                            texts.append(member)
+                        continue
+                    if kind is dict:
+                        node[key] = member = member.copy()
+                    elif kind is not list:
+                        if (
+                            kind in _JSON_SCALARS
+                            or (kind is float and isfinite(member))
+                            or (member := self._convert(node, key)) is None
+                        ):
+                            continue
+                    elif len(member) == 1 and type(only := member[0]) is dict:
+                        member = only.copy()
+                        node[key] = [member]
                         nodes += 1
-                elif (
-                    kind in _JSON_SCALARS
-                    or (kind is float and isfinite(member))
-                    or (member := self._convert(node, key)) is None
-                ):
-                    continue
-                queue.append(member)
-                nodes += len(member)
-                if nodes > max_nodes:
-                    raise Unscreenable(INPUT_LIMIT)
-            if node is last_of_round:
-                # A round goes one level down, or two through a wrapper.
-                deepest += 2
-                last_of_round = queue[-1]
-                if deepest > limits.max_depth or nodes > limits.max_resource_nodes:
-                    tally = tally or ResourceTally(queue, wrappers, limits)
-                    tally.count_members_through(node)
+                    else:
+                        node[key] = member = member.copy()
+                    below.append(member)
+                    nodes += len(member)
+                    if nodes > max_nodes:
+                        raise Unscreenable(INPUT_LIMIT)
+            self.queue += level
+            level = below
+            deepest += 2  # One level down, or two through a wrapper.
+            if deepest > limits.max_depth or nodes > limits.max_resource_nodes:
+                tally = tally or ResourceTally(self.queue, limits)
+                tally.catch_up()
 
     def _convert(self, node: Any, key: Any) -> Any:
         """Replace a member of a less common type; return it if it is a container."""

@@ -7,6 +7,8 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import Generic, TypeVar
 
 from .patterns import PatternSet
@@ -33,9 +35,13 @@ class WordIndex(Generic[T]):
     Each entry has four neighbouring bits, one for each of its rarest sets of terms.
     """
 
-    def __init__(self, entries: list[tuple[Requirement, T]]) -> None:
+    def __init__(
+        self, entries: list[tuple[Requirement, T]], leads: Callable[[T], bool]
+    ) -> None:
         self._values = [value for _, value in entries]
-        self._all = self.selection(lambda _: True)
+        firsts = [(1 << n * _ROWS, value) for n, value in enumerate(self._values)]
+        self._all = sum(bit for bit, _ in firsts)
+        self._leaders = sum(bit for bit, value in firsts if leads(value))
         bits_of_set: dict[frozenset[str], int] = defaultdict(int)
         for index, (requirement, _) in enumerate(entries):
             sets = sorted(requirement, key=rarity, reverse=True)
@@ -55,32 +61,30 @@ class WordIndex(Generic[T]):
                 start, ending = _pattern(term)
                 endings[start, bits].append(ending)
         self._latin = [bits for _, bits in endings]
+        self._leading_terms = {
+            index for index, bits in enumerate(self._latin) if bits & self._leaders
+        }
         self._terms = PatternSet(
             f"{start}(?:{'|'.join(sorted(each))})"
             for (start, _), each in endings.items()
         )
 
-    def selection(self, test: Callable[[T], bool]) -> int:
-        """The entries whose value passes a test, as `candidates` takes them."""
-        return sum(test(each) << n * _ROWS for n, each in enumerate(self._values))
-
-    def candidates(self, text: str, utf8: bytes, only_beside: int = 0) -> list[T]:
+    def candidates(self, text: str, utf8: bytes, needs_leader: bool = False) -> list[T]:
         """The values of the entries whose requirement the folded text meets.
 
-        Given a selection, there are none unless one of them is in it.
+        With `needs_leader`, there are none unless one of them leads.
         """
-        met, latin = 0, self._latin
-        for index in self._terms.matching(b" %b " % utf8.translate(_REDUCED)):
-            met |= latin[index]
-        if not text.isascii() and (characters := HAN.findall(text)):
+        matched = self._terms.matching(b" %b " % utf8.translate(_REDUCED))
+        is_latin = text.isascii()
+        if needs_leader and is_latin and self._leading_terms.isdisjoint(matched):
+            return []
+        met = reduce(or_, map(self._latin.__getitem__, matched), 0)
+        if not is_latin and (characters := HAN.findall(text)):
             for term in {*characters, *_HAN_PAIR.findall(text)}:
                 met |= self._han.get(term, 0) | self._any_han
-        wanted = met & (only_beside or self._all)
-        if not wanted:
-            return []
         met &= met >> 2
         met &= met >> 1
-        if not met & wanted:
+        if needs_leader and not met & self._leaders:
             return []
         met &= self._all
         found = []
