@@ -107,7 +107,9 @@ class Catalog:
 
     def legacy_module(self, name: str) -> str | None:
         """The legacy module that `name` is, or lies in."""
-        for legacy in self.legacy_modules:
+        for legacy in (
+            self.legacy_modules if name.startswith(self.legacy_modules) else ()
+        ):
             if name.startswith(legacy) and name[len(legacy) :][:1] in ("", "."):
                 return legacy
         return None

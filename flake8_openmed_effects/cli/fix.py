@@ -8,7 +8,6 @@ from pathlib import Path
 from ..facts.source import decode
 from ..output import text
 from ..project.files import replace_file
-from ..project.store import Options
 from ..rules.fixes import Change, Outcome, plan_fixes
 from ..rules.gate import Gate
 from .common import open_project, page_for
@@ -26,7 +25,7 @@ def fix(arguments: Namespace) -> int:
         text.show_findings(page, problems)
     if project.config.problem:
         return 1
-    outcome = plan_fixes(project.layout, Options(use_cache=not arguments.no_cache))
+    outcome = plan_fixes(project)
     failures = {}
     for path, change in sorted(outcome.changes.items()):
         if arguments.diff:

@@ -43,21 +43,22 @@ def count_effects(sites: Iterable[Site]) -> dict[str, int]:
 class Project:
     """Use it in a `with`, which ends any workers that it has started."""
 
-    def __init__(
-        self,
-        layout: Layout,
-        options: Options | None = None,
-        buffers: Mapping[str, str] | None = None,
-    ) -> None:
-        self.layout = layout
-        self.config = layout.config
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.layout = store.reader.layout
+        self.config = self.layout.config
         self.catalog = catalog.load(self.config.policy)
-        self.store = Store(layout, options or Options(), buffers or {})
         self._inventories: dict[str, Inventory] = {}
 
     @classmethod
     def at(cls, root: Path, options: Options | None = None) -> Self:
-        return cls(Layout(load_config(root)), options)
+        return cls(Store(Layout(load_config(root)), options or Options()))
+
+    def edited(
+        self, buffers: Mapping[str, str], layout: Layout | None = None
+    ) -> "Project":
+        """The project as it would be with these texts in place of its files."""
+        return Project(self.store.edited(layout or self.layout, buffers))
 
     def __enter__(self) -> Self:
         return self
@@ -70,7 +71,7 @@ class Project:
     @cached_property
     def facts(self) -> dict[str, Facts]:
         """By path, for every file that is not excluded."""
-        return self.store.facts()
+        return self.store.facts
 
     @cached_property
     def definitions(self) -> Definitions:

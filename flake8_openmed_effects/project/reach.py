@@ -29,6 +29,11 @@ class Hop(NamedTuple):
     function: str
     action: str
 
+    def doing(self, action: str) -> "Hop":
+        return Hop(
+            self.path, self.line, self.column, self.module, self.function, action
+        )
+
 
 # Where a route starts in a reached module, then any lazy tables that it runs through.
 Route = tuple[Hop, ...]
@@ -166,10 +171,13 @@ class Reach:
                     yield f"{folder}.{name}"
 
     def _names(self, module: str, names: tuple[str, ...]) -> Iterable[str]:
-        if names != ("*",):
+        """Those of the names imported that may load something."""
+        if names == ("*",):
+            files = self._layout.modules.get(module, ())
+            names = tuple(n for f in files for n in self._project.details(f).exported)
+        if module in self._lazy or self._may_hide(module):
             return names
-        files = self._layout.modules.get(module, ())
-        return [name for file in files for name in self._project.details(file).exported]
+        return filter(self._layout.children.get(module, set()).__contains__, names)
 
     def _enter(self, module: str, route: Route) -> None:
         """Load a module, and before it the packages that it lies in."""
@@ -277,7 +285,5 @@ class Reach:
 def _leading_to(route: Route, target: str) -> Route:
     """The route with each hop saying where it leads."""
     *through, last = route
-    return (
-        *(hop._replace(action="asks a lazy table for a module") for hop in through),
-        last._replace(action=f"{last.action} {target}"),
-    )
+    hops = [hop.doing("asks a lazy table for a module") for hop in through]
+    return (*hops, last.doing(f"{last.action} {target}"))

@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,12 +38,14 @@ class Options(Struct, frozen=True):
 
 class Store:
     def __init__(
-        self, layout: Layout, options: Options, buffers: Mapping[str, str]
+        self, layout: Layout, options: Options, buffers: Mapping[str, str] | None = None
     ) -> None:
+        buffers = buffers or {}
         self.reader = Reader(layout, buffers)
         self._layout = layout
         self._options = options
         self._buffers = buffers
+        self._saved: Store | None = None
         self._pool = Pool(self.reader, options.workers or default_workers())
         self._cache = None
         if options.use_cache:
@@ -53,37 +56,25 @@ class Store:
         self._entries: dict[str, Entry[Facts]] = {}
         self._flows: dict[str, Flows] = {}
 
+    def edited(self, layout: Layout, buffers: Mapping[str, str]) -> "Store":
+        """A store that starts from these facts, and keeps its own out of the cache.
+
+        Unsaved text may lack a name that other files need as a lead.
+        """
+        store = Store(layout, self._options, buffers)
+        store._saved = self
+        return store
+
+    @cached_property
     def facts(self) -> dict[str, Facts]:
         files = [f for f in self._layout.files.values() if f.standing != "excluded"]
-        cached = (
-            self._cache and self._cache.read(_INDEX, dict[str, Entry[Facts]])
-        ) or {}
-        restamped = [
-            self._note_digest(file.path, cached[file.path])
-            for file in files
-            if file.path in cached
-        ]
-        jobs = []
-        for file in files:
-            entry = cached.get(file.path)
-            if entry and self._holds(entry, file):
-                self._entries[file.path] = entry
-            else:  # An edit seldom changes the leads, so the old ones save a round.
-                jobs.append((file, entry.leads if entry else ()))
-        is_same_set = cached.keys() == {file.path for file in files}
-        while jobs or not is_same_set:
-            before = [self._entries.get(f.path) or cached.get(f.path) for f, _ in jobs]
-            self._read(jobs)
-            # Other files are affected only by a change in what these offer them.
-            is_local = is_same_set and all(
-                old and not self._offers_more(file, old.found)
-                for old, (file, _) in zip(before, jobs, strict=True)
-            )
-            jobs = self._short_of_leads(
-                [file for file, _ in jobs] if is_local else files
-            )
-            is_same_set = True
-        self._save(cached, any(restamped))
+        if self._saved is None:
+            self._update_cache(files)
+        else:
+            known = {path: self._saved._entries[path] for path in self._saved.facts}
+            unsaved = {path: self.reader.digest(path) for path in self._buffers}
+            self._digests = self._saved._digests | unsaved
+            self._update(files, known)
         return {file.path: self._entries[file.path].found for file in files}
 
     def flows(self, files: Iterable[SourceFile]) -> dict[str, Flows]:
@@ -111,6 +102,44 @@ class Store:
 
     def close(self) -> None:
         self._pool.close()
+
+    def _update_cache(self, files: list[SourceFile]) -> None:
+        cached = (
+            self._cache and self._cache.read(_INDEX, dict[str, Entry[Facts]])
+        ) or {}
+        restamped = [
+            self._note_digest(file.path, cached[file.path])
+            for file in files
+            if file.path in cached
+        ]
+        is_changed = self._update(files, cached)
+        if self._cache and (is_changed or any(restamped)):
+            self._cache.write(_INDEX, self._entries)
+
+    def _update(self, files: list[SourceFile], known: dict[str, Entry[Facts]]) -> bool:
+        """Keep the known entries that hold, and read the rest; false if all held."""
+        jobs = []
+        for file in files:
+            entry = known.get(file.path)
+            if entry and self._holds(entry, file):
+                self._entries[file.path] = entry
+            else:  # An edit seldom changes the leads, so the old ones save a round.
+                jobs.append((file, entry.leads if entry else ()))
+        is_same_set = known.keys() == {file.path for file in files}
+        is_changed = bool(jobs) or not is_same_set
+        while jobs or not is_same_set:
+            before = [self._entries.get(f.path) or known.get(f.path) for f, _ in jobs]
+            self._read(jobs)
+            # Other files are affected only by a change in what these offer them.
+            is_local = is_same_set and all(
+                old and not self._offers_more(file, old.found)
+                for old, (file, _) in zip(before, jobs, strict=True)
+            )
+            jobs = self._short_of_leads(
+                [file for file, _ in jobs] if is_local else files
+            )
+            is_same_set = True
+        return is_changed
 
     def _read(self, jobs: list[tuple[SourceFile, tuple[str, ...]]]) -> None:
         sized = [(job, self._size(job[0])) for job in jobs]
@@ -172,15 +201,12 @@ class Store:
 
     def _holds(self, entry: Entry[Any], file: SourceFile) -> bool:
         modules = self._layout.modules
-        return (
-            entry.module == file.module
-            and b"" != entry.digest == self._digest(file.path)
-            and all(
-                digest
-                == (self._digest(modules[name][0].path) if name in modules else b"")
-                for name, digest in entry.depends.items()
-            )
-        )
+        for name, digest in entry.depends.items():
+            now = self._digest(modules[name][0].path) if name in modules else b""
+            if digest != now:
+                return False
+        is_same_text = b"" != entry.digest == self._digest(file.path)
+        return is_same_text and entry.module == file.module
 
     def _is_saved(self, path: str, entry: Entry[Any]) -> bool:
         """Whether an entry owes nothing to an editor's unsaved text."""
@@ -189,18 +215,6 @@ class Store:
             unsaved == path or files[unsaved].module in entry.depends
             for unsaved in self._buffers
         )
-
-    def _save(self, cached: dict[str, Entry[Facts]], is_restamped: bool) -> None:
-        kept = {
-            path: entry if self._is_saved(path, entry) else cached[path]
-            for path, entry in self._entries.items()
-            if path in cached or self._is_saved(path, entry)
-        }
-        is_same = len(kept) == len(cached) and all(
-            cached.get(p) is e for p, e in kept.items()
-        )
-        if self._cache and (is_restamped or not is_same):
-            self._cache.write(_INDEX, kept)
 
     def _size(self, file: SourceFile) -> int:
         with suppress(OSError):

@@ -15,7 +15,7 @@ from ..project.config import FILE_NAME, Config, find_root, load_config
 from ..project.layout import Layout, SourceFile
 from ..project.manifest import Manifest
 from ..project.project import Project
-from ..project.store import Options
+from ..project.store import Options, Store
 from .finding import Finding
 from .gate import Gate
 
@@ -29,7 +29,7 @@ class _Workspace:
     """What is known of a project, kept while flake8 goes through its files."""
 
     def __init__(self, config: Config, run: int) -> None:
-        self.project = Project(Layout(config), _OPTIONS)
+        self.project = Project(Store(Layout(config), _OPTIONS))
         self.gate = Gate(self.project)
         self.run = run
         self.seen: set[str] = set()
@@ -84,7 +84,7 @@ def _in_project(workspace: _Workspace, path: str, text: str) -> list[Finding]:
         return []
     if _is_as_saved(project, path, text):
         return _of_file(gate, file, workspace.homeless)
-    with Project(layout.with_file(file), _OPTIONS, {path: text}) as edited:
+    with project.edited({path: text}, layout.with_file(file)) as edited:
         gate = Gate(edited)
         return _of_file(gate, file, _homeless(gate) if _can_host(edited, file) else {})
 
@@ -137,9 +137,8 @@ def _alone(config: Config, path: Path, text: str) -> list[Finding]:
         names.insert(0, folder.name)
     file = SourceFile(path.name, ".".join(names) or path.stem)
     lone = Config(path.parent, policy=config.policy)
-    with Project(
-        Layout(lone, [file]), Options(use_cache=False), {file.path: text}
-    ) as project:
+    store = Store(Layout(lone, [file]), Options(use_cache=False), {file.path: text})
+    with Project(store) as project:
         project.manifest = Manifest()
         gate = Gate(project)
         unreadable = [finding for finding in gate.setup if finding.code == "OME001"]

@@ -57,6 +57,14 @@ def test_the_buffer_is_checked_and_not_remembered(project):
     assert project.check() == []
 
 
+def test_a_buffer_hides_no_writer_from_the_next_check(project):
+    project.write({"app/api.py": "import redis\nX = redis.Redis()\n", "app/a.py": ""})
+    assert project.check() == []
+    project.write({"app/a.py": "from app.api import X\ndef f(): X.set(1)\n"})
+    project.flake8("--stdin-display-name", "app/api.py", "-", stdin="X = set()\n")
+    assert project.places() == [("OME102", "app/a.py", 2)]
+
+
 def test_a_file_that_is_not_saved_yet(project):
     project.write({"app/api.py": "import app.new.job\n"})
     name = "app/new/job.py"

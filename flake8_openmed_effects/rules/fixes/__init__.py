@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from ...facts.source import decode, deep_stack
 from ...project.callgraph import CallGraph
-from ...project.layout import Layout
 from ...project.project import Project
 from ...project.reach import Hop
-from ...project.store import Options
 from ..adapters import without_waived
 from ..finding import Finding
 from ..gate import Gate
@@ -30,7 +28,7 @@ class Outcome(NamedTuple):
     left: list[tuple[Finding, str]]
 
 
-def plan_fixes(layout: Layout, options: Options) -> Outcome:
+def plan_fixes(saved: Project) -> Outcome:
     """A finding names only one of the reads that reach it, so look again after edits.
 
     That ends, since no edit applies to what an edit has made.
@@ -40,7 +38,7 @@ def plan_fixes(layout: Layout, options: Options) -> Outcome:
         buffers = {path: decode(c.after) for path, c in outcome.changes.items()}
         done = len(outcome.fixed)
         outcome.left.clear()
-        with Project(layout, options, buffers) as project:
+        with saved.edited(buffers) as project:
             findings = without_waived(project, sorted(set(Gate(project).across_files)))
             graph = CallGraph(project)
             for path, group in _by_file(findings).items():
