@@ -186,7 +186,10 @@ class LoadFinder:
         if forwards:
             self._loaders.add(self._module.typer.path_of(scope))
             self._notable.add(scope.name)
-        for _, name in targets if not callee and not forwards else ():
+        # A lazy hook only hands on what it loads, to whoever names it.
+        for _, name in (
+            () if callee or (forwards and scope.name == LAZY_HOOK) else targets
+        ):
             self._notable.follow(name)
         if targets or template:
             column = self._module.source.column(at)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..catalog.patterns import last_name
 from .arguments import given
 from .expressions import Expressions
+from .lazy_tables import rows, share_a_key
 from .linker import extend, extend_all
 from .nodes import (
     Attr,
@@ -234,7 +235,8 @@ class Typer:
     def _result(self, node: Call) -> Paths:
         if lookup := self.lookup(node):
             default = self.paths(node.args[2]) if len(node.args) > 2 else ()
-            return self.attributes(*lookup) + default
+            found = self._in_lazy_table(node.args[0], lookup[1])
+            return (found or self.attributes(*lookup)) + default
         callees, args = self.paths(node.func), node.args
         for callee in callees:
             name = last_name(callee)
@@ -261,6 +263,18 @@ class Typer:
             results = tuple(r for r in results if not r.startswith("builtins.dict()."))
             results += self.paths(args[1]) if len(args) > 1 else ()
         return results or (UNKNOWN,)
+
+    def _in_lazy_table(self, owner: Node, name: Node) -> Paths:
+        """Each row's own attribute; none if this is not a read of a lazy table."""
+        call, folder = bare(owner), self._module.folder
+        if not isinstance(call, Call):
+            return ()
+        is_import = self.is_a(call.func, "importlib.import_module")
+        target = given(call, (0, "name")) if is_import else None
+        if target is None or not share_a_key(target, name):
+            return ()
+        modules = folder.module_names(target, given(call, (1, "package")))
+        return rows(modules, folder.worded(name))
 
     def _modules(self, name: Node, package: Node | None) -> Paths:
         names = self._module.folder.module_names(name, package)

@@ -173,10 +173,14 @@ class Project:
         return setters
 
     def _take_stock(self, file: SourceFile, inventory: Inventory) -> None:
+        telling = self._telling_names
         for use in self.details(file).uses:
-            names = (use.name, *(last_name(p).rstrip("()[]") for p in use.paths))
-            if use.role != "defined" and self._telling_names.isdisjoint(names):
-                continue  # Resolving it would only cost time.
+            if use.role != "defined" and use.name not in telling:
+                # Resolving its other paths would only cost time.
+                paths = [p for p in use.paths if last_name(p).rstrip("()[]") in telling]
+                if not paths:
+                    continue
+                use = replace(use, paths=tuple(paths))
             owner = file.module, use.function
             if any(self._is_overridden(file.module, field) for field in use.assumes):
                 voided = {

@@ -71,6 +71,8 @@ class Reach:
         self.unchecked: list[Breach] = []
         self._queue: deque[str] = deque()
         self._asked: set[tuple[str, str | None, Hop]] = set()
+        # Hooks of what holds no module: reading an attribute there loads nothing.
+        self._idle_callees: set[str] = set()
         self._outside: dict[str, bool] = {}
         self._lazy = {
             self._layout.files[path].module
@@ -136,7 +138,8 @@ class Reach:
                 for name in self._names(module, each.names):
                     self._attribute(module, name, route)
         for load in facts.loads:
-            self._fire(file, load, (), None)
+            if load.callee not in self._idle_callees:
+                self._fire(file, load, (), None)
 
     def _is_old_ground(self, each: Import) -> bool:
         """Most imports take plain names from a module that is reached already."""
@@ -145,6 +148,14 @@ class Reach:
             return False
         inside = self._layout.children[module]
         return inside.isdisjoint(each.names) and not self._may_hide(module)
+
+    def _holds_more(self, path: str) -> bool:
+        """Whether an attribute of this may be, or may load, a module."""
+        return ":" not in path and bool(
+            self._layout.children.get(path)
+            or path in self._lazy
+            or self._may_hide(path)
+        )
 
     def _may_hide(self, package: str) -> bool:
         """Whether a name inside a package may be a module that the layout lacks."""
@@ -264,9 +275,11 @@ class Reach:
         project = self._project
         owner, step = split(callee)
         if step == f".{LAZY_HOOK}":
-            for module in project.linker.resolve(owner):
-                if ":" not in module:
-                    self._attribute(module, name, route)
+            modules = [m for m in project.linker.resolve(owner) if self._holds_more(m)]
+            if not modules:
+                self._idle_callees.add(callee)
+            for module in modules:
+                self._attribute(module, name, route)
             return
         for path in project.linker.resolve(callee):
             if ":" in path:

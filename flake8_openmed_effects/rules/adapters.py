@@ -14,7 +14,7 @@ from ..project.project import Project
 from ..project.roles import Roles
 from .boundaries import boundary_findings
 from .finding import Finding
-from .flows import flow_findings, unscoped_statements
+from .flows import flow_findings, is_seed_call, unscoped_statements
 from .writes import writes_from
 
 _NOQA = re.compile(r"#\s*noqa:\s?([A-Z]+[0-9]+(?:[,\s]+[A-Z]+[0-9]+)*)", re.IGNORECASE)
@@ -61,17 +61,17 @@ def _waivers(project: Project, path: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_seed(project: Project, file: SourceFile) -> bool:
-    facts, seeds = project.facts[file.path], project.catalog.seeds
+    facts = project.facts[file.path]
+    # No agent may reach a legacy module, and a read through one shows in its caller.
     if project.catalog.legacy_module(file.module):
-        return (
-            False  # No agent may reach it, and a read through it shows in its caller.
+        return False
+    return facts.starts_flows or (
+        facts.may_seed
+        and any(
+            is_seed_call(project, use.paths)
+            for use in project.details(file).uses
+            if use.name
         )
-    if facts.starts_flows:
-        return True
-    return facts.may_seed and any(
-        seeds.first(use.paths) or seeds.first(project.linker.resolve_all(use.paths))
-        for use in project.details(file).uses
-        if use.name
     )
 
 

@@ -91,14 +91,17 @@ def unscoped_statements(project: Project) -> Iterator[Finding]:
                 )
 
 
-def _may_start(project: Project, call: Step) -> bool:
+def is_seed_call(project: Project, paths: tuple[str, ...]) -> bool:
     """Judged by the gate's own facts, since resolving flows would load other files."""
     seeds = project.catalog.seeds
-    if not _STARTING_MARKS.isdisjoint(call.marks):
-        return True
-    return any(last_name(path) in seeds.by_name for path in call.paths) and bool(
-        seeds.first(call.paths) or seeds.first(project.linker.resolve_all(call.paths))
+    return not seeds.by_name.keys().isdisjoint(map(last_name, paths)) and bool(
+        seeds.first(paths) or seeds.first(project.linker.resolve_all(paths))
     )
+
+
+def _may_start(project: Project, call: Step) -> bool:
+    is_marked = not _STARTING_MARKS.isdisjoint(call.marks)
+    return is_marked or is_seed_call(project, call.paths)
 
 
 def _parameters(graph: CallGraph, name: str) -> list[Place]:

@@ -51,6 +51,22 @@ def test_sample(sample, reading, name):
 
 
 ACROSS_FILES = {
+    "a lazy table's own rows": {
+        "a": "from requests import post as one\ntwo = len",
+        "b": "from requests import delete as one, put as two",
+        "user": "from importlib import import_module\n"
+        "T = {'one': 'app.a', 'two': 'app.b'}\n"
+        "def f(name, u):\n    if name in T:\n"
+        "        getattr(import_module(T[name]), name)(u)  # http.post http.put",
+    },
+    "a module and a name under different keys": {
+        "a": "from requests import post as one\ntwo = len",
+        "b": "from requests import delete as one\ntwo = len",
+        "user": "from importlib import import_module\n"
+        "T = {'one': 'app.a', 'two': 'app.b'}\n"
+        "def f(key, name, u):\n    if name in T:\n"
+        "        getattr(import_module(T[key]), name)(u)  # http.delete http.post",
+    },
     "renamed writer": {
         "compat": "from requests import post as transmit",
         "user": "from app.compat import transmit\n"
