@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -126,8 +128,10 @@ class Catalog:
 
     def is_tracked(self, path: str) -> bool:
         """Whether a catalogued call can start from the value at this path."""
-        objects, modules = self._tracked
-        if path.startswith(objects) or path in modules:
+        _, modules = self._tracked
+        if path in modules or path.startswith(
+            self._objects_by_initial.get(path[:1], ())
+        ):
             return True
         owner, _, name = path.rpartition(".")
         return owner in modules and name in self.callee_names
@@ -196,6 +200,11 @@ class Catalog:
             while name := name.rpartition(".")[0]:
                 modules.add(name)
         return tuple(sorted(objects)), frozenset(modules - {""})
+
+    @cached_property
+    def _objects_by_initial(self) -> dict[str, tuple[str, ...]]:
+        objects, _ = self._tracked
+        return {first: tuple(same) for first, same in groupby(objects, itemgetter(0))}
 
     @cached_property
     def callee_names(self) -> frozenset[str]:

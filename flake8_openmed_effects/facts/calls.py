@@ -35,7 +35,9 @@ def calls_in(module: Module, scope: Scope) -> Iterator[Call]:
 def invoked_by(module: Module, call: Call) -> Call | None:
     """`f(x)`, when `call` is `to_thread(f, x)` or the like."""
     invokers = module.catalog.invokers
-    if isinstance(call.func, Attr) and call.func.name not in invokers.by_name:
+    if not (call.args or call.keywords) or (
+        isinstance(call.func, Attr) and call.func.name not in invokers.by_name
+    ):
         return None
     invoker = invokers.first(module.typer.paths(call.func))
     func = given(call, invoker.at) if invoker else None
@@ -60,9 +62,11 @@ def handed_on(
         else:
             yield value, at, "kept" if assigned else "passed"
     for call in scope.calls:
-        for value in call.args + [value for _, value in call.keywords]:
-            if may_be_callable(value) and matters(value):
-                yield from _passed(module, call, value)
+        values = call.args
+        if call.keywords:
+            values = values + [value for _, value in call.keywords]
+        for value in filter(matters, filter(may_be_callable, values)):
+            yield from _passed(module, call, value)
 
 
 def _passed(

@@ -116,8 +116,9 @@ class Expressions(Mutations):
         self.scope.calls.append(call)
         if self.state.called:
             call.after = frozenset(name for name, _ in self.state.called)
-        if not isinstance(func, Attr) or instance_of(func.base):
-            self._note_lending(call)
+        if args and self.scope.is_function:
+            if not isinstance(func, Attr) or instance_of(func.base):
+                self._note_lending(call, expression)
         if isinstance(func, Attr):
             self._note_mutation(func, call)
         elif not args and isinstance(param := bare(func), Param) and not self.in_lambda:

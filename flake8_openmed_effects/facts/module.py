@@ -3,6 +3,7 @@
 import ast
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from typing import cast
 
 from ..catalog import Catalog
 from .folding import Folder
@@ -15,7 +16,7 @@ from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
 from .telling import vocabulary
 from .typer import Typer
-from .words import Shape, Words
+from .words import Shape, Words, declaration
 
 # Gives the value at a dotted path in another file of the project, if there is one.
 Foreign = Callable[[str], Node | None]
@@ -41,8 +42,7 @@ class Module:
         self.graph = ModuleGraph(
             source, name, is_package, catalog.legacy_names, not is_whole
         )
-        if "global" in self.words or "nonlocal" in self.words:
-            self.graph.note_rebound_names()
+        self.graph.rebound.update(self.words.rebound())
         self.symbols = OwnSymbols(self)
         self.linker = Linker(self.symbols)
         self.typer = Typer(self)
@@ -57,8 +57,7 @@ class Module:
         importers = map(self.function_at, self.words.lines_with("import"))
         for scope in dict.fromkeys(filter(None, importers)):
             note_imports(self.graph, scope)
-        if self.graph.rebound:
-            self.read_mentions_of("global")
+        self.read_mentions_of("global", declaration)
 
     def linked(self, node: Node) -> tuple[str, ...]:
         return self.linker.resolve_all(self.typer.paths(node))
@@ -136,6 +135,5 @@ class Module:
 
 
 def _first_line(scope: Scope) -> int:
-    at = scope.at
-    assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
+    at = cast(ast.FunctionDef, scope.at)
     return at.decorator_list[0].lineno if at.decorator_list else at.lineno

@@ -61,20 +61,19 @@ class Mutations(Narrowing):
             self.graph.assigned.add(name)
             self.store(holder, Const(name), value)
 
-    def _note_lending(self, call: Call) -> None:
+    def _note_lending(self, call: Call, written: ast.Call) -> None:
         """A function may fill a list that it is given, or run a callback."""
         if isinstance(call.func, Imported) and call.func.path.startswith("builtins."):
             return
-        for argument, written in zip(
-            call.args, getattr(call.at, "args", ()), strict=True
-        ):
-            if isinstance(argument, Container) and isinstance(written, ast.Name):
-                if argument.kind != "tuple" and self.scope.is_function:
+        for position, argument in enumerate(call.args):
+            if isinstance(argument, Container) and argument.kind != "tuple":
+                if isinstance(written.args[position], ast.Name):
                     keep(argument, None, Unknown())
         # The second of two parameters is where a boundary adapter has `dispatch`.
-        params = [param for param in self.scope.params if param.instance_of is None]
-        if len(call.args) == 1 and len(params) == 2 and bare(call.args[0]) is params[1]:
-            self._note_param_call(params[1])
+        if len(call.args) == 1 and isinstance(only := bare(call.args[0]), Param):
+            params = [param for param in self.scope.params if param.instance_of is None]
+            if params[1:] == [only]:
+                self._note_param_call(only)
 
     def _note_param_call(self, param: Param) -> None:
         self.param_calls.append((param.name, self.conditions))

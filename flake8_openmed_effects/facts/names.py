@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import re
 from collections.abc import Collection
 
 from msgspec import Struct
@@ -14,9 +13,6 @@ from .scopes import Condition, ParamCall, Scope, State
 from .source import Source
 
 _BUILTINS = frozenset(dir(builtins)) - {"__name__", "__package__", "__doc__", "_"}
-_REBOUND = re.compile(
-    r"(?:global|nonlocal)[ \t]+(\w+(?:[\s\\]*,[\s\\]*\w+)*)[ \t]*(?:$|[;#])", re.M
-)
 
 # Values that cannot make the name which holds them notable.
 _SETTLED = (Const, Defined)
@@ -67,11 +63,8 @@ class ModuleGraph:
         self.mentions: list[tuple[str, ast.expr | ast.alias, Scope]] = []
         # Attributes that are assigned on something other than `self`.
         self.assigned: set[str] = set()
+        # The names in any `global` or `nonlocal` statement.
         self.rebound: set[str] = set()
-
-    def note_rebound_names(self) -> None:
-        for names in _REBOUND.findall(self.source.text):
-            self.rebound.update(re.findall(r"\w+", names))
 
     def note_import(
         self, statement: Statement, type_only: bool

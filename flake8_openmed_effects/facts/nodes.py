@@ -276,5 +276,7 @@ def keep(holder: Node, key: Node | None, value: Node) -> None:
 
 def instance_of(node: Node) -> Scope | None:
     """The class, if `node` is the `self` or `cls` of one of its methods."""
+    if not isinstance(node, Choice):
+        return node.instance_of if isinstance(node, Param) else None
     first, *others = leaves(node)
     return first.instance_of if isinstance(first, Param) and not others else None

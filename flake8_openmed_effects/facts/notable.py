@@ -40,7 +40,7 @@ class Notable:
         self._undecided: list[_Candidate] = []
         self._classes: list[Scope] = []
         telling = telling_words(module.catalog)
-        self._unseen = {w: telling[w] for w in module.words.listed & telling.keys()}
+        self._unseen = {w: telling[w] for w in module.words.listed if w in telling}
         for name in map(last_name, module.graph.definitions):
             if name in module.catalog.untyped:  # It may be aliased under another.
                 interest.add_name(name)

@@ -107,10 +107,10 @@ class Scope:
 
 def spelled_name(expression: ast.AST) -> str:
     """The last name in `a.b`, `a.b(...)` or `a.b[...]`."""
-    if isinstance(expression, ast.Call):
+    if type(expression) is ast.Call:
         expression = expression.func
-    if isinstance(expression, ast.Subscript):
+    if type(expression) is ast.Subscript:
         expression = expression.value
-    if isinstance(expression, ast.Attribute):
+    if type(expression) is ast.Attribute:
         return expression.attr
-    return expression.id if isinstance(expression, ast.Name) else ""
+    return expression.id if type(expression) is ast.Name else ""

@@ -140,7 +140,9 @@ class OwnSymbols:
             for option in cell.options
             if not (isinstance(option, Defined) and option.scope in scopes)
         ]
-        holds = typer.paths(Choice(values)) if values else ()
+        holds = (
+            typer.paths(Choice(values) if values[1:] else values[0]) if values else ()
+        )
         added = [value for cell in cells for _, value in cell.stores]
         holds += tuple(f"{path}<>" for value in added for path in typer.paths(value))
         if not scopes:

@@ -49,6 +49,7 @@ def vocabulary(catalog: Catalog) -> Vocabulary:
             *telling_words(catalog),
             *listed["fhir_types"],
             *listed["telling_reads"],
-            *("import", "global", "nonlocal", "ehr"),
+            *listed["read_verbs"] - {"get"},  # That one is in every other line.
+            *("import", "global", "nonlocal", "ehr", "route", "partial", "__all__"),
         ]
     )

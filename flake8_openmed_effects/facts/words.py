@@ -23,6 +23,10 @@ _DOT_THEN_COMMENTS = re.compile(rb"\.(?:\s*#[^\n]*)+\Z")
 _ASSIGNS = re.compile(rb"[^\n=]*(?<![=!<>])=(?!=)|\s*[\[.:\\]")
 _BINDS = re.compile(rb"\bas\b|\bfor\b(?!.*\bin\b)")
 _PROSE = re.compile(rb" (?!(?:and|as|async|else|for|from|if|in|is|not|or)\b)[A-Za-z]")
+_DECLARED = re.compile(
+    rb"[\s\\]++([\w\x80-\xff]++(?:[\s\\]*+,[\s\\]*+[\w\x80-\xff]++)*+)[ \t\f]*+(?:$|[;#])",
+    re.MULTILINE,
+)
 _MEMBER = re.compile(rb"\.(\w+)")
 
 
@@ -69,6 +73,13 @@ class Words:
                 counted = start
                 yield line
 
+    def rebound(self) -> Iterator[str]:
+        """The names that follow `global` or `nonlocal`, as in a statement."""
+        for word in "global", "nonlocal":
+            for start in self._starts_of(word):
+                if names := _DECLARED.match(self._text, start + len(word)):
+                    yield from names[1].translate(_WORD_BYTES).decode().split()
+
     def _starts_of(self, word: str) -> Sequence[int]:
         if word not in self._starts and word not in self._vocabulary:
             starts = self._starts[word] = []
@@ -100,6 +111,10 @@ def assigned(text: bytes, start: int, end: int) -> bool:
         return False
     line = text[text.rfind(b"\n", 0, start) + 1 : start]
     return bool(_ASSIGNS.match(text, end) or _BINDS.search(line))
+
+
+def declaration(text: bytes, start: int, end: int) -> bool:
+    return _DECLARED.match(text, end) is not None
 
 
 def used(text: bytes, start: int, end: int) -> bool:
