@@ -92,7 +92,7 @@ def _show_functions(
         raise UsageError("NAME is no module, function or effect of this project.")
     graph = CallGraph(project)
     kinds = {entry.name: entry.kind for entry in all_entry_points(graph)}
-    graph.load_imports_of(name.partition(":")[0] for name in kinds)
+    graph.load_reach_of(kinds)
     visits = {visit.name: visit for visit in graph.walk(kinds)}
     for name in names:
         if visit := visits.get(name):

@@ -23,9 +23,9 @@ _DOT_THEN_COMMENTS = re.compile(rb"\.(?:\s*#[^\n]*)+\Z")
 _ASSIGNS = re.compile(rb"[^\n=]*(?<![=!<>])=(?!=)|\s*[\[.:\\]")
 _BINDS = re.compile(rb"\bas\b|\bfor\b(?!.*\bin\b)")
 _PROSE = re.compile(rb" (?!(?:and|as|async|else|for|from|if|in|is|not|or)\b)[A-Za-z]")
+_NAME = rb"[\w\x80-\xff]++"
 _DECLARED = re.compile(
-    rb"[\s\\]++([\w\x80-\xff]++(?:[\s\\]*+,[\s\\]*+[\w\x80-\xff]++)*+)[ \t\f]*+(?:$|[;#])",
-    re.MULTILINE,
+    rb"(?m)[\s\\]++(%b(?:[\s\\]*+,[\s\\]*+%b)*+)[ \t\f]*+(?:$|[;#])" % (_NAME, _NAME)
 )
 _MEMBER = re.compile(rb"\.(\w+)")
 
@@ -117,12 +117,16 @@ def declaration(text: bytes, start: int, end: int) -> bool:
     return _DECLARED.match(text, end) is not None
 
 
+def called(text: bytes, start: int, end: int) -> bool:
+    return _CALLED.match(text, end) is not None
+
+
 def used(text: bytes, start: int, end: int) -> bool:
-    return _CALLED.match(text, end) is not None or attribute(text, start, end)
+    return called(text, start, end) or attribute(text, start, end)
 
 
 def method(text: bytes, start: int, end: int) -> bool:
-    return _CALLED.match(text, end) is not None and attribute(text, start, end)
+    return called(text, start, end) and attribute(text, start, end)
 
 
 def field(text: bytes, start: int, end: int) -> bool:

@@ -55,13 +55,14 @@ def _effects_beyond(one: Project, other: Project, is_placed: bool) -> Iterator[C
 
 
 def _newly_reached(before: Project, after: Project) -> Iterator[Change]:
+    now = capabilities(after)  # First, so that the revision finds it in the cache.
     known = {
         (capability.entry.kind, capability.entry.name, reached.name, kind)
         for capability in capabilities(before)
         for reached in capability.reached
         for kind in reached.effects
     }
-    for capability in capabilities(after):
+    for capability in now:
         entry = capability.entry
         for reached in capability.reached:
             if kinds := [

@@ -44,6 +44,7 @@ class CallGraph(Units):
         super().__init__(project)
         self.linker = Linker(self)
         self._targets: dict[tuple[tuple[str, ...], bool], list[str]] = {}
+        self._calls: dict[str, list[tuple[str, Place]]] = {}
         self._overrides: dict[str, list[str]] = {}
         self._spelled_alike: dict[str, list[Place]] = {}
 
@@ -102,11 +103,22 @@ class CallGraph(Units):
         seen = {visit.name for visit in queue}
         while queue:
             yield (visit := queue.popleft())
-            for place in self.steps_of(visit.name):
-                for target in self.targets(place.step) if follows(place.step) else ():
-                    if target not in seen:
-                        seen.add(target)
-                        queue.append(Visit(target, visit, place))
+            for target, place in self._calls_of(visit.name):
+                if target not in seen and follows(place.step):
+                    seen.add(target)
+                    queue.append(Visit(target, visit, place))
+
+    def load_reach_of(self, starts: Iterable[str]) -> None:
+        """Load what walks from these will need, many files at a time."""
+        level = set(starts)
+        seen = set(level)
+        while level:
+            steps = (place.step for name in level for place in self.steps_of(name))
+            self.load_named({path for step in steps for path in step.paths})
+            level = {
+                t for name in sorted(level) for t, _ in self._calls_of(name)
+            } - seen
+            seen |= level
 
     def near(self, names: Iterable[str]) -> Iterator[str]:
         """These functions, and the first few that they reach."""
@@ -181,6 +193,15 @@ class CallGraph(Units):
                 seen.update(fresh)
                 found += [Place(place.unit, source) for source in fresh]
         return found
+
+    def _calls_of(self, name: str) -> list[tuple[str, Place]]:
+        if name not in self._calls:
+            self._calls[name] = [
+                (target, place)
+                for place in self.steps_of(name)
+                for target in self.targets(place.step)
+            ]
+        return self._calls[name]
 
     def _named(self, definition: str, name: str, is_local: bool) -> list[Place]:
         """The steps that go by this name; with `is_local`, in its own file only."""

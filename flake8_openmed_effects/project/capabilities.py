@@ -48,7 +48,7 @@ def capabilities(project: Project, glob: str = "*") -> list[Capability]:
     graph = CallGraph(project)
     with deep_stack():
         entries = [e for e in all_entry_points(graph) if fnmatchcase(e.name, glob)]
-        graph.load_imports_of(entry.name.partition(":")[0] for entry in entries)
+        graph.load_reach_of(entry.name for entry in entries)
         unresolved: dict[str, list[Hop]] = {}
         return [_capability(graph, entry, unresolved) for entry in entries]
 
@@ -75,7 +75,7 @@ def _capability(
 
 def _effects(project: Project, visit: Visit) -> Iterator[Reached]:
     module, _, function = visit.name.rpartition(":")
-    if sites := project.inventory([module]).candidates.get((module, function)):
+    if sites := project.sites(module, function):
         manifest, effects = project.manifest, count_effects(sites)
         row = (
             manifest.rows.get((module, function))

@@ -136,6 +136,9 @@ class Project:
             whole.look_alikes.update(part.look_alikes)
         return whole
 
+    def sites(self, module: str, function: str) -> list[Site]:
+        return self._inventory_of(module).candidates.get((module, function), [])
+
     def _inventory_of(self, module: str) -> Inventory:
         if module not in self._inventories:
             found = self._inventories[module] = Inventory({}, {})

@@ -9,9 +9,10 @@ from ..catalog.patterns import last_name, root_name
 from ..facts.flow_records import CONSTANT, Flows, Function, Step
 from ..facts.records import MODULE_OWNER, Symbol
 from ..facts.source import UnreadableSource
+from ..facts.words import Vocabulary, Words, called
 from .layout import SourceFile
 from .project import Project
-from .reach import Hop, Reach
+from .reach import Hop
 
 # The catalog's roles for calls that register a handler.
 REGISTRAR_ROLES = ("tool", "tool_wrapper", "route_wrapper", "command_wrapper")
@@ -118,20 +119,33 @@ class Units:
         decorators = {
             name for role in DECORATOR_ROLES for name in catalog.role(role).by_name
         }
-        pattern = re.compile(
-            rf"@[\w.]*\b(?:{'|'.join(sorted(decorators))})\b|\.(?:post|put|route)\(.*\)\("
-            rf"|\b(?:{'|'.join(sorted(names - {'path'}))})\(|\burlpatterns\b"
-        )
-        return self.load(
-            f for f in self._layout.checked() if pattern.search(self._text(f))
-        )
+        # Apart, each starts with a literal, which is many times as quick to find.
+        patterns = [
+            re.compile(rf"@[\w.]*\b(?:{'|'.join(sorted(decorators))})\b"),
+            re.compile(r"\.(?:post|put|route)\(.*\)\("),
+        ]
+        vocabulary = Vocabulary([*names - {"path"}, "urlpatterns"])
 
-    def load_imports_of(self, modules: Iterable[str]) -> None:
-        """Load in parallel what a walk from these modules is likely to need."""
-        reached = Reach(self.project, set(modules), with_submodules=False).modules
-        self.load(
-            file for name in reached for file in self._layout.modules.get(name, ())
-        )
+        def registers(text: str) -> bool:
+            words = Words(text, vocabulary)
+            return (
+                "urlpatterns" in words.listed
+                or any(any(words.lines_with(name, called)) for name in words.listed)
+                or any(pattern.search(text) for pattern in patterns)
+            )
+
+        return self.load(f for f in self._layout.checked() if registers(self._text(f)))
+
+    def load_named(self, paths: Iterable[str]) -> None:
+        """Load in parallel the modules that resolving these would load one by one."""
+        modules, own = self._layout.modules, set(filter(self.owns, paths))
+        names = set()
+        for path in own.union(self.project.linker.resolve_all(own)):
+            name = path.partition(":")[0]
+            while name and name not in modules:
+                name = name.rpartition(".")[0]
+            names.add(name)
+        self.load(modules[name][0] for name in sorted(names - {""}))
 
     def load_tests(self, word: str) -> list[Unit]:
         """The test files that hold this word. The others can then be linked to."""

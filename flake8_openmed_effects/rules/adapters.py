@@ -78,8 +78,10 @@ def _is_seed(project: Project, file: SourceFile) -> bool:
 def _read_only_findings(
     graph: CallGraph, entries: list[EntryPoint]
 ) -> Iterator[Finding]:
-    for entry in entries:
-        for chain in writes_from(graph, entry.name) if entry.is_read_only else ():
+    read_only = [entry for entry in entries if entry.is_read_only]
+    graph.load_reach_of(entry.name for entry in read_only)
+    for entry in read_only:
+        for chain in writes_from(graph, entry.name):
             at = chain[0]
             message = (
                 f"Tool `{entry.name}` declares itself read-only but reaches a write"

@@ -29,7 +29,7 @@ def writes_from(
 def _writes_in(graph: CallGraph, visit: Visit) -> Iterator[Hop]:
     project = graph.project
     module, _, function = visit.name.rpartition(":")
-    for site in project.inventory([module]).candidates.get((module, function), ()):
+    for site in project.sites(module, function):
         if _is_write(graph, visit, site):
             action = f"has an effect: {project.catalog.kinds[site.kind]}"
             yield Hop(site.path, site.line, site.column, module, function, action)
@@ -56,7 +56,7 @@ def _is_write(graph: CallGraph, visit: Visit, site: Site) -> bool:
 def _runs_what_it_is_given(graph: CallGraph, call: Step) -> bool:
     for visit in graph.walk(graph.targets(call)):
         module, _, function = visit.name.rpartition(":")
-        sites = graph.project.inventory([module]).candidates.get((module, function), ())
+        sites = graph.project.sites(module, function)
         if any(site.kind in _UNPROVEN for site in sites):
             return True
     return False
