@@ -33,7 +33,8 @@ def _elements(name, content):
 
 
 _cells = st.one_of(_elements(name, _lines.map("".join)) for name in ("td", "th"))
-_rows = _elements("tr", _cells)
+_cell_runs = st.lists(_cells | st.just("<td/>"), max_size=2).map("".join)
+_rows = _elements("tr", _cell_runs)
 _tables = _elements("table", _rows | _elements("tbody", _rows))
 _lists = _elements("ul", _elements("li", _lines.map("".join)))
 tables_and_lists = st.lists(

@@ -51,7 +51,9 @@ class CueDetector:
 
     def find(self, text: str, markup: Narrative | None = None) -> set[InjectionFinding]:
         """Findings in `text`, and in what it reads as when taken for markup."""
-        matches = self._matches(text, [])
+        # Bare tags hold no words, so the readings then have all that the text has.
+        is_bare = markup is not None and not markup.wordy_markup
+        matches = [] if is_bare else self._matches(text, [])
         if markup is None and "<" in text and _MARKUP.search(text):
             markup = Renderer(text, keep_lines=True).render()
         for reading in markup.readings if markup else ():

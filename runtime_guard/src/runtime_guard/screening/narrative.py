@@ -33,6 +33,7 @@ _JOIN_SOURCE_LINES: tuple[Substitution, ...] = (
     ("\n", re.compile(r"(\n[ \t\n]*)"), " "),
 )
 _MARK_CELLS_AND_ITEMS: tuple[Substitution, ...] = (
+    ("<td/>", None, "<td></td>"),
     ("</td><td>", None, " | "),
     ("</tr>", re.compile(r"(</t[dh]>\s*<t[dh]>)"), " | "),
     ("</tr>", re.compile("(<t[dh]>)"), "| "),
@@ -52,7 +53,7 @@ def _tidy() -> str:
     )
     # A bar in a cell has to be escaped, which is left to the renderer.
     line = f"(?:[^<&|]|{_INLINE_TAG}|{_BASIC_ENTITY})*"
-    row = rf"<tr>\s*(?:<t[dh]>{line}</t[dh]>\s*)+</tr>"
+    row = rf"<tr>\s*(?:(?:<t[dh]>{line}</t[dh]>|<td/>)\s*)+</tr>"
     table = rf"<table{_IDLE_ATTRIBUTES}>(?:\s|</?t(?:head|body)>|{row})*</table>"
     flat_list = rf"<ul>(?:\s|<li>{line}</li>)*</ul>"
     parts = "[^<&]", _INLINE_TAG, _BASIC_ENTITY, block_tag, table, flat_list

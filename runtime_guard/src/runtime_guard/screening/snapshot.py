@@ -29,11 +29,6 @@ _REFUSED = object()
 class Snapshot:
     """Raises `Unscreenable` for an input that has too many nodes or levels."""
 
-    __slots__ = (
-        *("_converted", "_json_only", "carriers", "dicts"),
-        *("names", "queue", "refused", "texts"),
-    )
-
     def __init__(self, value: object, limits: ScreeningLimits, json_only: bool) -> None:
         # The dicts and lists of the copy, outer ones first, after a list that holds it
         # all. Most of FHIR's lists only wrap one dict; those are left out.
