@@ -30,9 +30,8 @@ class Plugin:
 
         try:
             findings = findings_for(self._filename, self._text, self._run)
-        except (
-            Exception
-        ) as error:  # flake8 would print its text, which may quote source.
+        except Exception as error:
+            # flake8 would print the error's text, which may quote source.
             yield 1, 0, f"OME001 {describe_crash(error)}", type(self)
             return
         for finding in findings:

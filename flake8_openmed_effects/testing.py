@@ -38,9 +38,7 @@ def assert_surfaces_clean(
     folder = find_root(Path.cwd()) if root is None else Path(os.path.abspath(root))
     with Project.at(folder) as project:
         modules = sorted(_modules(project, surfaces, {*FRAMEWORKS, *trusted}))
-        findings = [
-            finding for finding in Gate(project).setup if finding.code != "OME002"
-        ]
+        findings = Gate(project).gaps
         findings += reachability_findings(
             project, Reach(project, modules, with_submodules=False)
         )

@@ -22,16 +22,14 @@ def check(arguments: Namespace) -> int:
 def scan(arguments: Namespace) -> int:
     """Candidates are no findings; what kept the scan from being whole is."""
     with open_project(arguments) as project:
-        problems = [
-            finding for finding in Gate(project).setup if finding.code != "OME002"
-        ]
+        problems = Gate(project).gaps
         candidates = {} if project.config.problem else project.inventory().candidates
     if arguments.format == "json":
         sys.stdout.write(data.candidates_json(candidates))
     elif not project.config.problem:
         text.show_candidates(page_for(project), candidates)
     if problems:
-        text.show_findings(page_for(project, sys.stderr), sorted(problems))
+        text.show_findings(page_for(project, sys.stderr), problems)
     return int(bool(problems))
 
 

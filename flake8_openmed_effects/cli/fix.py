@@ -18,7 +18,7 @@ _EDITS = {"OME301": "guard the read", "OME302": "log the findings instead"}
 def fix(arguments: Namespace) -> int:
     """0 if no OME301 or OME302 is left on disk and every file could be read."""
     with open_project(arguments) as project:
-        problems = sorted(f for f in Gate(project).setup if f.code != "OME002")
+        problems = Gate(project).gaps
     # With --diff, the output is a patch and nothing else.
     page = page_for(project, sys.stderr if arguments.diff else sys.stdout)
     if problems:

@@ -49,9 +49,7 @@ def why(arguments: Namespace) -> int:
 
 def _report_gaps(project: Project) -> int:
     """An answer that rests on unread files is not a whole one."""
-    problems = sorted(
-        finding for finding in Gate(project).setup if finding.code != "OME002"
-    )
+    problems = Gate(project).gaps
     if problems:
         show_findings(page_for(project, sys.stderr), problems)
     return int(bool(problems))

@@ -97,9 +97,8 @@ class Assignments(Expressions):
         ):
             return self.escaping(value, assigned=True, under=targets[0])
         if ast.Tuple in kinds and isinstance(value, ast.Tuple):
-            return self.annotation(
-                value
-            )  # It is taken apart at once, so nothing is kept.
+            # It is taken apart at once, so nothing is kept.
+            return self.annotation(value)
         return self.value(value)
 
 

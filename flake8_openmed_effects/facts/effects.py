@@ -74,7 +74,7 @@ def _writer(use: Use, path: str, catalog: Catalog, linker: Linker) -> Writer | N
 def _counts(use: Use, path: str, writer: Writer, catalog: Catalog) -> bool:
     """A call counts. A mere mention counts unless it is likely to be data."""
     if use.role in ("call", "decorator"):
-        return True
+        return not (use.declines_commit and catalog.has("takes_commit", [path]))
     if writer.kind == "wrapper.call":
         return use.role == "invoked" or split(path)[0] != UNKNOWN
     receiver = split(path)[0]

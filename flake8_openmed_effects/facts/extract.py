@@ -17,9 +17,9 @@ from .nodes import Attr, Call, Const, Container, Defined, Imported, Typed
 from .notable import Notable
 from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
 from .scopes import Scope
+from .shapes import given_a_type, given_a_url, method
 from .strings import text_of
 from .uses import UseFinder
-from .words import given_a_type, given_a_url, method
 
 
 def extract(

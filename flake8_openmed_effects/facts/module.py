@@ -11,12 +11,13 @@ from .linker import Linker
 from .names import ModuleGraph
 from .nodes import Attr, Cell, Const, Defined, Imported, Node, bare
 from .scopes import Scope
+from .shapes import Shape, declaration
 from .source import Source
 from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
 from .telling import vocabulary
 from .typer import Typer
-from .words import Shape, Words, declaration
+from .words import Words
 
 # Gives the value at a dotted path in another file of the project, if there is one.
 Foreign = Callable[[str], Node | None]

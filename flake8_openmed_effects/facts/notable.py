@@ -14,8 +14,8 @@ from .names import Binding
 from .nodes import Attr, Imported, Node
 from .records import DYNAMIC
 from .scopes import Scope
+from .shapes import Shape, module_with, variable
 from .telling import telling_words
-from .words import Shape, module_with, variable
 
 # Each round follows one more alias. Past this, reading everything is quicker.
 _MAX_ROUNDS = 10

@@ -96,6 +96,7 @@ class Use(Record, frozen=True):
     unscoped_tables: tuple[str, ...] = ()
     # As `Class.field`: the fields of `self` that the proofs rest on.
     assumes: tuple[str, ...] = ()
+    declines_commit: bool = False
 
 
 class Symbol(Record, frozen=True):

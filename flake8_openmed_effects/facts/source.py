@@ -16,7 +16,7 @@ TOO_DEEP = "it is nested too deeply"
 # The parser refuses deeper trees first, so this is room enough for any that it gives.
 _STACK_FRAMES = 50_000
 
-_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 _NEWER_SYNTAX = (
     ((3, 15), r"^\s*lazy\s+(?:import|from)\b|[\[({]\s*\*\*?[\w.]+\s+for\b"),
     ((3, 14), r"""\b(?:[tT][rR]?|[rR][tT])["']|^\s*except\*?\s+[\w.]+\s*,"""),
@@ -63,6 +63,14 @@ def decode(content: bytes) -> str:
         ) from None
 
 
+def conflict_in(text: str) -> tuple[str, int] | None:
+    """Words for the first merge-conflict marker, and its line."""
+    if marker := _CONFLICT.search(text):
+        line = text.count("\n", 0, marker.start()) + 1
+        return f"line {line} is a merge-conflict marker", line
+    return None
+
+
 @contextmanager
 def deep_stack() -> Iterator[None]:
     """Room for long chains. Calls between Python functions use no C stack."""
@@ -93,9 +101,8 @@ def _parse(text: str) -> ast.Module:
 
 def _explain(text: str, error: SyntaxError) -> UnreadableSource:
     line = error.lineno or 1
-    if conflict := _CONFLICT.search(text):
-        line = text.count("\n", 0, conflict.start()) + 1
-        return UnreadableSource(f"line {line} is a merge-conflict marker", line)
+    if conflict := conflict_in(text):
+        return UnreadableSource(*conflict)
     if "\0" in text:
         return UnreadableSource("it holds null bytes; save it as UTF-8")
     if "too many" in error.msg:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from .nodes import Call, Cell, Choice, Defined, Item, Node, leaves
 from .records import Symbol
 from .scopes import Scope, spelled_name
-from .words import assigned
+from .shapes import assigned
 
 if TYPE_CHECKING:
     from .module import Module

@@ -5,8 +5,9 @@ from functools import cache
 from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER
 from ..catalog.patterns import expand, root_name
-from . import words
-from .words import Shape, Vocabulary
+from . import shapes
+from .shapes import Shape
+from .words import Vocabulary
 
 
 @cache
@@ -19,24 +20,24 @@ def telling_words(catalog: Catalog) -> dict[str, Shape | None]:
     for receiver in {receiver for receiver, _ in rows if receiver.startswith("**.")}:
         for head in expand(receiver.removeprefix("**.")):
             name = root_name(head).strip("*")
-            found[name] = words.method if head.startswith(f"{name}(") else words.field
+            found[name] = shapes.method if head.startswith(f"{name}(") else shapes.field
     for receiver, name in rows:
         if receiver == "builtins":
-            found[name] = words.builtin
+            found[name] = shapes.builtin
         elif receiver == ANY_RECEIVER:
-            found[name] = words.used
-    found |= dict.fromkeys(listed["telling"], words.used)
+            found[name] = shapes.used
+    found |= dict.fromkeys(listed["telling"], shapes.used)
     for name, writer in catalog.untyped.items():
         is_common = writer.proof and writer.proof.by == "sql_text"
         if not is_common and name not in listed["data_names"]:
-            found[name] = words.in_code
+            found[name] = shapes.in_code
     found |= dict.fromkeys(
         catalog.wrappers | catalog.legacy_names | listed["adapter_requests"]
     )
     found |= dict.fromkeys(
-        listed["lookups"], words.lookup_of({*found, *listed["lookups"]})
+        listed["lookups"], shapes.lookup_of({*found, *listed["lookups"]})
     )
-    found["hasattr"] = words.lookup_of(())  # It hands nothing on.
+    found["hasattr"] = shapes.lookup_of(())  # It hands nothing on.
     return found
 
 

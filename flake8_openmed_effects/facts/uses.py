@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from ..catalog.model import Proof
 from ..catalog.patterns import expand, last_name, matches, root_name
+from .arguments import given
 from .calls import with_bound_arguments
 from .effects import effects_of, looks_like_writer
 from .interest import Interest
 from .marks import unscoped_sql
 from .module import Module
-from .nodes import Attr, Call, Node, Spread, ingredients, instance_of
+from .nodes import Attr, Call, Const, Node, Spread, ingredients, instance_of
 from .proofs import argument, prove
 from .records import UNKNOWN, Import, Role, Use
 from .scopes import Scope, spelled_name
@@ -63,6 +64,9 @@ class UseFinder:
         use = self._use(
             call.scope, call.at, "decorator" if call.decorates else role, name, paths
         )
+        commit = given(call, ("commit",))
+        if isinstance(commit, Const) and commit.value is False:
+            use = replace(use, declines_commit=True)
         if proofs := self._proofs(use):
             call = with_bound_arguments(module, call)
             use = replace(

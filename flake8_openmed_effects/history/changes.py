@@ -8,6 +8,7 @@ from ..project.capabilities import capabilities
 from ..project.manifest import Manifest, Owner, Row
 from ..project.project import Project, count_effects
 from ..project.reach import Hop
+from ..rules.codes import RULES
 from ..rules.finding import spell
 from ..rules.gate import Gate
 from .weakening import weakenings
@@ -28,6 +29,7 @@ def changes(before: Project, after: Project) -> dict[str, list[Change]]:
     """By heading, the gravest first. Headings with nothing under them are left out."""
     sections = {
         "Configuration weakened": [Change(*w) for w in weakenings(before, after)],
+        "Waivers added": list(_new_waivers(before, after)),
         "Newly within reach": list(_newly_reached(before, after)),
         "Effects gained": list(_effects_beyond(after, before, is_placed=True)),
         "Effects lost": list(_effects_beyond(before, after, is_placed=False)),
@@ -52,6 +54,19 @@ def _effects_beyond(one: Project, other: Project, is_placed: bool) -> Iterator[C
             last = max(site for site in sites if site.kind == kind)
             place = (last.path, last.line) if is_placed else ("", 0)
             yield Change(spell(*owner), what, *place)
+
+
+def _new_waivers(before: Project, after: Project) -> Iterator[Change]:
+    now = Gate(after).waived()
+    earlier = Counter(
+        (f.code, f.module, f.function) for f in (Gate(before).waived() if now else ())
+    )
+    for finding in now:
+        key = finding.code, finding.module, finding.function
+        earlier[key] -= 1
+        if earlier[key] < 0:
+            what = f"waives {finding.code}: {RULES[finding.code].title}"
+            yield Change(spell(*key[1:]), what, finding.path, finding.line)
 
 
 def _newly_reached(before: Project, after: Project) -> Iterator[Change]:

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
+from ..facts.source import conflict_in
 
 
 class InvalidFile(Exception):
@@ -34,9 +34,8 @@ def line_at(text: str, offset: int) -> int:
 
 
 def syntax_problem(text: str, line: int, language: str) -> InvalidFile:
-    if conflict := _CONFLICT.search(text):
-        line = line_at(text, conflict.start())
-        return InvalidFile(f"line {line} is a merge-conflict marker", line)
+    if conflict := conflict_in(text):
+        return InvalidFile(*conflict)
     return InvalidFile(f"line {line} is not valid {language}", line)
 
 

@@ -73,7 +73,8 @@ class Reach:
         self._asked: set[tuple[str, str | None, Hop]] = set()
         # Hooks of what holds no module: reading an attribute there loads nothing.
         self._idle_callees: set[str] = set()
-        self._outside: dict[str, bool] = {}
+        self._hiding: dict[str, bool] = {}
+        self._unlisted: dict[str, bool] = {}
         self._lazy = {
             self._layout.files[path].module
             for path, facts in project.facts.items()
@@ -159,15 +160,15 @@ class Reach:
 
     def _may_hide(self, package: str) -> bool:
         """Whether a name inside a package may be a module that the layout lacks."""
-        if package not in self._outside:
+        if package not in self._hiding:
             legacy = self._project.catalog.legacy_modules
             is_partial = any(
                 f.standing == "linked" for f in self._layout.modules.get(package, ())
             )
-            self._outside[package] = is_partial or any(
+            self._hiding[package] = is_partial or any(
                 m.startswith(f"{package}.") for m in legacy
             )
-        return self._outside[package]
+        return self._hiding[package]
 
     def _meanings(self, name: str, importer: SourceFile) -> Iterator[str]:
         """A script also imports what lies beside it, in a folder that is no package."""
@@ -212,14 +213,15 @@ class Reach:
         layout = self._layout
         if module in layout.children:
             return any(f.standing == "excluded" for f in layout.modules.get(module, ()))
-        key = f"?{module}"
-        if key not in self._outside:
+        if module not in self._unlisted:
             parent = module.rpartition(".")[0]
             is_in_checked = any(
                 f.standing == "checked" for f in layout.modules.get(parent, ())
             )
-            self._outside[key] = not is_in_checked and layout.exists_unlisted(module)
-        return self._outside[key]
+            self._unlisted[module] = not is_in_checked and layout.exists_unlisted(
+                module
+            )
+        return self._unlisted[module]
 
     def _attribute(self, module: str, name: str | None, route: Route) -> None:
         """Read `module.name`, where None is a name that is not known."""

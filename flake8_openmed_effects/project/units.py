@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ..catalog.patterns import last_name, root_name
 from ..facts.flow_records import CONSTANT, Flows, Function, Step
 from ..facts.records import MODULE_OWNER, Symbol
+from ..facts.shapes import called
 from ..facts.source import UnreadableSource
-from ..facts.words import Vocabulary, Words, called
+from ..facts.words import Vocabulary, Words
 from .layout import SourceFile
 from .project import Project
 from .reach import Hop

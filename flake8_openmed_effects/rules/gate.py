@@ -26,6 +26,10 @@ class Gate:
         found = [*self.across_files, *self._against_manifest(file.module)]
         return sorted({finding for finding in found if finding.path == file.path})
 
+    def waived(self) -> list[Finding]:
+        found = set(self.across_files)
+        return sorted(found.difference(without_waived(self.project, found)))
+
     def rows_without_a_file(self) -> list[Finding]:
         project, manifest = self.project, self.project.manifest
         listed = (
@@ -47,6 +51,11 @@ class Gate:
         return (
             found if project.config.problem else [*found, *unreadable_sources(project)]
         )
+
+    @property
+    def gaps(self) -> list[Finding]:
+        """What kept the gate from reading everything. The manifest has no part."""
+        return sorted(finding for finding in self.setup if finding.code != "OME002")
 
     @cached_property
     def across_files(self) -> list[Finding]:

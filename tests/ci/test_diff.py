@@ -97,6 +97,18 @@ def test_effects_rows_and_reach(clinic, git):
     )
 
 
+def test_a_new_waiver_shows_once(clinic, commit):
+    count = "def count(db):\n    db.execute('SELECT 1 FROM visit')  # noqa: OME307\n"
+    assert diff(clinic.write({"jobs/count.py": count}), "HEAD") == {
+        "Waivers added": [
+            "jobs.count:count waives OME307: SQL lacks the tenant constraint "
+            "jobs/count.py:2"
+        ]
+    }
+    commit()
+    assert diff(clinic.write({"jobs/count.py": "\n" + count}), "HEAD") == {}
+
+
 def test_a_weaker_configuration_shows_and_a_stronger_does_not(clinic, commit):
     assert set(diff(clinic.write({}, LAX), "HEAD")["Configuration weakened"]) == {
         "push_chart writer dropped",

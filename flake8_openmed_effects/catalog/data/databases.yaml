@@ -153,7 +153,8 @@ writers:
 
 implied:
   # A file's `save` takes a path; a model's or a form's takes no positional argument.
-  - {library: "django**", path: "**.{save,save_m2m}", keywords_only: true,
+  # Nor does a model's `delete`, where an HTTP client's takes a URL.
+  - {library: "django**", path: "**.{save,save_m2m,delete}", keywords_only: true,
      receiver: django.db.models.Model()}
   - {library: "django**", path: "**.*{s,_set,manager}.{create,get_or_create}",
      keywords_only: true, receiver: django.db.models.Manager()}
@@ -163,6 +164,8 @@ implied:
      receiver: sqlalchemy.orm.Session()}
 
 paths:
+  # Calls that write nothing when they are given `commit=False`.
+  takes_commit: ["django**.save"]
   # Calls that stand for the text that they are given.
   same_text:
     - "{sqlalchemy,sqlmodel}**.text"

@@ -84,9 +84,8 @@ class Session:
         earlier_step = self.step
         observed: Observed = await self._call("observe", lambda: self._driver.observe())
         expect(isinstance(observed, Observed), AuthorityReason.DRIVER_ERROR)
-        self.step = (
-            earlier_step  # A wrong observation is the doing of the step before it.
-        )
+        # A wrong observation is the doing of the step before it.
+        self.step = earlier_step
         return observed
 
     async def _call(self, step: str, call: Callable[[], object]) -> Any:

@@ -212,9 +212,8 @@ class Renderer:
             self._in_cell = self._row_is_open = False
             self._break_line()
         elif layout is _ITEM:
-            self._last_shown = (
-                self._last_shown or self._label
-            )  # an empty item is a line
+            # An empty item is a line too.
+            self._last_shown = self._last_shown or self._label
             self._break_line()
             if tag.opens:
                 self._start_with(index, self._bullet(tag))
