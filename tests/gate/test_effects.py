@@ -51,6 +51,11 @@ def test_sample(sample, reading, name):
 
 
 ACROSS_FILES = {
+    "a form that is not committed": {
+        "forms": "from django import forms\nclass Admit(forms.ModelForm): ...",
+        "user": "from app.forms import Admit\ndef f(data):\n"
+        "    Admit(data).save(commit=False)\n    Admit(data).save()  # db.write",
+    },
     "a lazy table's own rows": {
         "a": "from requests import post as one\ntwo = len",
         "b": "from requests import delete as one, put as two",
