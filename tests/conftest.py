@@ -94,6 +94,13 @@ def cache_folder(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(params=["whole", "with shortcuts"])
+def reading(request, monkeypatch):
+    """In this process, read the sample as a small project and then as a large one."""
+    if request.param == "with shortcuts":
+        monkeypatch.setattr("flake8_openmed_effects.project.layout.SMALL_BYTES", -1)
+
+
 @pytest.fixture
 def sample(tmp_path, cache_folder):
     return Sample(tmp_path)

@@ -139,7 +139,7 @@ class Catalog:
     def is_receiver(self, path: str) -> bool:
         """Whether a call that only counts on a known receiver is a step or two away."""
         root = root_name(path)
-        return any(
+        return self.has("record", [path]) or any(
             matches(glob, path + steps)
             for glob in self._typed_receivers
             if root in glob and not glob.startswith("**")

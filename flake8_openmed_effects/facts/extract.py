@@ -13,7 +13,7 @@ from .interest import Interest
 from .loads import LoadFinder
 from .marks import names_tenant_table
 from .module import Module
-from .nodes import Attr, Call, Const, Container, Defined, Imported, Typed
+from .nodes import Attr, Call, Const, Container, Imported, Typed
 from .notable import Notable
 from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
 from .scopes import Scope
@@ -60,7 +60,7 @@ def extract(
         notable=frozenset(name for name in notable.exported if "." not in name),
         notable_names=tuple(sorted(interest.names)),
         subclasses={
-            name: _fields(module.graph.definitions[name][-1])
+            name: tuple(module.graph.definitions[name][-1].cells)
             for name, symbol in symbols.items()
             if symbol.kind == "class"
             and any(root_name(b) in roots for b in symbol.gives)
@@ -175,14 +175,6 @@ def _symbols(module: Module, notable: Notable) -> Iterator[tuple[str, Symbol]]:
     for name in sorted(names):
         if symbol := module.symbols.symbol(module.name, name):
             yield name, symbol
-
-
-def _fields(scope: Scope) -> tuple[str, ...]:
-    return tuple(
-        name
-        for name, cell in scope.cells.items()
-        if not all(isinstance(option, Defined) for option in cell.options)
-    )
 
 
 def _exported(module: Module) -> tuple[str, ...]:

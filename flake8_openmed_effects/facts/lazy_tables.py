@@ -14,6 +14,18 @@ def share_a_key(module_name: Node, attribute_name: Node) -> bool:
     return len(keys) == 1 and keys == _keys(attribute_name)
 
 
+def as_key_of(module_name: Node, name: Node) -> Node | None:
+    """The name as one of a table's keys, if it is just what that table was asked."""
+    for node in ingredients(module_name, through_globals=False):
+        match node:
+            case (
+                Item(key=Node() as key, base=table)
+                | Call(func=Attr(name="get", base=table), args=[key])
+            ) if bare(key) is bare(name):
+                return Checked(name, "among", table)
+    return None
+
+
 def rows(modules: list[Worded], names: list[Worded]) -> tuple[str, ...]:
     """The path of each name in the module under its key; none if any has no such."""
     by_key: dict[str | None, list[str]] = {}

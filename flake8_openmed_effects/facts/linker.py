@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from .records import Symbol
+from .records import LAZY_HOOK, Symbol, is_dotted_name
 
 _MAX_PATH = 600
 _MAX_PATHS = 400
@@ -14,6 +14,7 @@ _COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
 class Symbols(Protocol):
     def owns(self, path: str) -> bool: ...
     def is_module(self, path: str) -> bool: ...
+    def is_shadowed(self, module: str) -> bool: ...
     def symbol(self, module: str, name: str) -> Symbol | None: ...
     def stars(self, module: str) -> Iterable[str]: ...
 
@@ -52,6 +53,7 @@ class Linker:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         self._resolved: dict[str, tuple[str, ...]] = {}
+        self._lazy: dict[str, dict[str, list[str]]] = {}
 
     def resolve_all(self, paths: Iterable[str]) -> tuple[str, ...]:
         found: dict[str, None] = {}
@@ -94,7 +96,11 @@ class Linker:
         return found
 
     def _heads(self, head: str) -> tuple[str, ...]:
-        return (head,) if self._symbols.is_module(head) else self.resolve(head)
+        if not self._symbols.is_module(head):
+            return self.resolve(head)
+        if self._symbols.is_shadowed(head):
+            return head, *self._attribute(head, split(head)[1])
+        return (head,)
 
     def _follow(self, path: str) -> tuple[str, ...]:
         head, step = split(path)
@@ -125,6 +131,17 @@ class Linker:
             found += self.resolve_all(symbol.holds)
         return found or extend_all([owner], step)
 
+    def _lazy_homes(self, module: str) -> dict[str, list[str]]:
+        """By name, the modules from which a module's `__getattr__` may take it."""
+        if module not in self._lazy:
+            homes = self._lazy[module] = {}
+            hook = self._symbols.symbol(module, LAZY_HOOK)
+            for path in hook.gives if hook else ():
+                home, _, name = path.rpartition(".")
+                if is_dotted_name(path) and home:
+                    homes.setdefault(name, []).append(home)
+        return self._lazy[module]
+
     def _members(self, owner: str, name: str, seen: set[str]) -> Iterator[str]:
         if owner in seen:
             return
@@ -140,6 +157,11 @@ class Linker:
                     yield from list(self._members(star, name, seen))
                 else:
                     yield f"{star}.{name}"
+            for home in self._lazy_homes(owner).get(name, ()):
+                if self._symbols.owns(home):
+                    yield from list(self._members(home, name, seen))
+                else:
+                    yield f"{home}.{name}"
             return
         defined = owner.removesuffix("()")
         symbol = self.definition(defined)

@@ -9,7 +9,7 @@ from ..catalog import Catalog
 from .folding import Folder
 from .linker import Linker
 from .names import ModuleGraph
-from .nodes import Attr, Cell, Const, Defined, Imported, Node, bare
+from .nodes import Attr, Cell, Choice, Const, Defined, Imported, Node, bare
 from .scopes import Scope
 from .shapes import Shape, declaration
 from .source import Source
@@ -76,7 +76,8 @@ class Module:
         """The value of `a.b.c` in this module, for another module to fold."""
         if names[0] not in self.graph.top.cells:
             stars = (self.foreign(".".join([s, *names])) for s in self.graph.stars)
-            return next(filter(None, stars), None)
+            values = list(filter(None, stars))
+            return Choice(values) if values else None
         node: Node = self.graph.top.cells[names[0]]
         for name in names[1:]:
             node = Attr(node, name, ast.Name(name))

@@ -159,8 +159,9 @@ class Notable:
         if len(written) == 1 and not interest.is_led(written[0]):
             members = module.catalog.members_that_matter(written[0])
             shape = module_with(members) if members else None
-        # Computed attributes are mostly data, so a member's stay in their file.
-        stays = set(paths) == {DYNAMIC} and "." in symbol
+        # Computed attributes are mostly data, so a field's stay in their file.
+        is_field = "." in symbol and symbol not in module.graph.definitions
+        stays = is_field and set(paths) == {DYNAMIC}
         self.add(symbol, exports=not stays, shape=shape)
 
     def _leads_on(self, own: str) -> bool:

@@ -96,6 +96,8 @@ class Use(Record, frozen=True):
     unscoped_tables: tuple[str, ...] = ()
     # As `Class.field`: the fields of `self` that the proofs rest on.
     assumes: tuple[str, ...] = ()
+    # Likewise the field that it is called on, if it is named like a writer.
+    receiver: str = ""
     declines_commit: bool = False
 
 
@@ -130,7 +132,7 @@ class Facts(Record, frozen=True):
     notable: frozenset[str] = frozenset()
     # The last names of all that is notable here, members and private ones included.
     notable_names: tuple[str, ...] = ()
-    # The classes that have a base in the project, and the fields that each sets.
+    # The classes that have a base in the project, and what each defines or sets.
     subclasses: dict[str, tuple[str, ...]] = {}
     has_uses: bool = False
     # Whether a call here may start the adapter rules; `starts_flows` is certain.

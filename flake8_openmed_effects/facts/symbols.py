@@ -42,6 +42,9 @@ class OwnSymbols:
     def is_module(self, path: str) -> bool:
         return False
 
+    def is_shadowed(self, module: str) -> bool:
+        return False
+
     def stars(self, module: str) -> Iterable[str]:
         return ()
 
@@ -72,23 +75,20 @@ class OwnSymbols:
                 return []
             found += scopes
             owner, _, member = scopes[0].name.rpartition(".")
-            for related in self._subclasses(owner) if owner else ():
+            for related in self._family(owner, with_bases=False) if owner else ():
                 found += self._graph.definitions.get(f"{related}.{member}", [])
         self._module.read(found)
         return found
 
     def fields(self, owners: Iterable[str], name: str) -> list[Cell]:
-        """A field of this module's classes, in their bases and subclasses too."""
+        """A field of this module's classes, wherever in their family it is set."""
         found: list[Cell] = []
-        linker = self._module.linker
-        for path in linker.resolve_all(owners):
+        for path in self._module.linker.resolve_all(owners):
             owner = path.removeprefix(self._prefix).removesuffix("()")
             if not self.owns(path) or owner not in self._graph.definitions:
                 return []
             self._module.read_mentions_of(name)
-            bases = linker.ancestors(self._prefix + owner)
-            family = [base.removeprefix(self._prefix) for base in bases]
-            for member in family + self._subclasses(owner):
+            for member in self._family(owner):
                 found += self.cells(f"{member}.{name}")
         return found
 
@@ -120,13 +120,18 @@ class OwnSymbols:
             return tuple(own if path.endswith(".Self()") else path for path in paths)
         return paths
 
-    def _subclasses(self, name: str) -> list[str]:
-        linker, path = self._module.linker, self._prefix + name
-        return [
-            other
+    def _family(self, name: str, with_bases: bool = True) -> list[str]:
+        """A class and its bases, then its subclasses and what they mix in."""
+        linker = self._module.linker
+        own = linker.ancestors(self._prefix + name)
+        lines = (
+            linker.ancestors(self._prefix + other)
             for other, scopes in list(self._graph.definitions.items())
-            if scopes[0].bases and path in linker.ancestors(self._prefix + other)[1:]
-        ]
+            if scopes[0].bases
+        )
+        others = (p for line in lines if own[0] in line for p in line if p not in own)
+        found = dict.fromkeys([*(own if with_bases else ()), *others])
+        return [path.removeprefix(self._prefix) for path in found]
 
     def _describe(self, name: str) -> Symbol | None:
         typer = self._module.typer

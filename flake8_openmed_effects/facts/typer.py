@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..catalog.patterns import last_name
 from .arguments import given
 from .expressions import Expressions
-from .lazy_tables import rows, share_a_key
+from .lazy_tables import as_key_of, rows, share_a_key
 from .linker import extend, extend_all
 from .nodes import (
     Attr,
@@ -235,8 +235,10 @@ class Typer:
     def _result(self, node: Call) -> Paths:
         if lookup := self.lookup(node):
             default = self.paths(node.args[2]) if len(node.args) > 2 else ()
-            found = self._in_lazy_table(node.args[0], lookup[1])
-            return (found or self.attributes(*lookup)) + default
+            if found := self._in_lazy_table(node.args[0], lookup[1]):
+                is_computed = HOLE in self._module.folder.texts(lookup[1])
+                return found + (DYNAMIC,) * is_computed + default
+            return self.attributes(*lookup) + default
         callees, args = self.paths(node.func), node.args
         for callee in callees:
             name = last_name(callee)
@@ -255,6 +257,10 @@ class Typer:
             if callee == "builtins.dict":
                 entries = [*map(Spread, args), *(value for _, value in node.keywords)]
                 return ("builtins.dict()", *self._items([(None, e) for e in entries]))
+            if self._catalog.role("dependency").match(callee):
+                provider = given(node, (0, "dependency"))
+                made = self._step(self.paths(provider), "()") if provider else ()
+                return (f"{callee}()", *made, *self._step(made, "[]"))
             if args and self._catalog.role("same_object").match(callee):
                 made = (f"{callee}()",) if callee.startswith("builtins.") else ()
                 return made + self.paths(args[0])
@@ -271,7 +277,10 @@ class Typer:
             return ()
         is_import = self.is_a(call.func, "importlib.import_module")
         target = given(call, (0, "name")) if is_import else None
-        if target is None or not share_a_key(target, name):
+        if target is None:
+            return ()
+        name = as_key_of(target, name) or name
+        if not share_a_key(target, name):
             return ()
         modules = folder.module_names(target, given(call, (1, "package")))
         return rows(modules, folder.worded(name))

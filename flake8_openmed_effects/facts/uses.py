@@ -13,7 +13,7 @@ from .effects import effects_of, looks_like_writer
 from .interest import Interest
 from .marks import unscoped_sql
 from .module import Module
-from .nodes import Attr, Call, Const, Node, Spread, ingredients, instance_of
+from .nodes import Attr, Call, Const, Node, Spread, bare, ingredients, instance_of
 from .proofs import argument, prove
 from .records import UNKNOWN, Import, Role, Use
 from .scopes import Scope, spelled_name
@@ -64,6 +64,8 @@ class UseFinder:
         use = self._use(
             call.scope, call.at, "decorator" if call.decorates else role, name, paths
         )
+        if name in self._catalog.untyped:
+            use = replace(use, receiver=_field_called_on(call))
         commit = given(call, ("commit",))
         if isinstance(commit, Const) and commit.value is False:
             use = replace(use, declines_commit=True)
@@ -169,6 +171,13 @@ class UseFinder:
         return Use(
             scope.owner, at.lineno, self._module.source.column(at), role, name, paths
         )
+
+
+def _field_called_on(call: Call) -> str:
+    field = bare(call.func.base) if isinstance(call.func, Attr) else None
+    if isinstance(field, Attr) and (owner := instance_of(field.base)):
+        return owner.qualify(field.name)
+    return ""
 
 
 def _callables(paths: tuple[str, ...]) -> tuple[str, ...]:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -228,7 +227,7 @@ class CallGraph(Units):
                 [module, *filter(None, homes)], name if is_own_name else ""
             )
             if owner and spelled.startswith("_"):  # Only its class's family uses it.
-                heirs = self._heirs.get(f"{module}.{owner}", ())
+                heirs = self.project.overrides.heirs.get(f"{module}.{owner}", ())
                 family = {module, *homes, *(heir.partition(":")[0] for heir in heirs)}
                 files = [file for file in files if file.module in family]
             for unit in self.load(f for f in files if self.has_name(f, spelled)):
@@ -288,23 +287,10 @@ class CallGraph(Units):
             owner, _, name = method.rpartition(".")
             symbol = self.linker.definition(owner)
             if symbol and symbol.kind == "class" and not name.endswith("init__"):
+                heirs = self.project.overrides.heirs.get(owner.replace(":", "."), ())
                 self._overrides[method] = [
                     f"{heir}.{name}"
-                    for heir in self._heirs.get(owner.replace(":", "."), ())
+                    for heir in heirs
                     if self.function(f"{heir}.{name}")
                 ]
         return self._overrides[method]
-
-    @cached_property
-    def _heirs(self) -> dict[str, list[str]]:
-        """Subclasses, from the gate's own facts, so that no flows need loading."""
-        project, heirs = self.project, dict[str, list[str]]()
-        for path, facts in project.facts.items():
-            file = self._layout.files[path]
-            for name in facts.subclasses:
-                for base in project.linker.ancestors(f"{file.module}:{name}")[1:]:
-                    # Those facts omit a plain base, which then keeps its dotted name.
-                    heirs.setdefault(base.replace(":", "."), []).append(
-                        f"{file.module}:{name}"
-                    )
-        return heirs

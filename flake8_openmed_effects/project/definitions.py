@@ -1,6 +1,7 @@
 """The definitions of every module, as the linker asks for them."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from msgspec import msgpack
 
@@ -30,6 +31,20 @@ class Definitions:
 
     def is_module(self, path: str) -> bool:
         return path in self.layout.children
+
+    def is_shadowed(self, module: str) -> bool:
+        """Whether its package says `from .name import name`, which hides the module."""
+        return module in self._shadowed
+
+    @cached_property
+    def _shadowed(self) -> set[str]:
+        files = self.layout.files
+        return {
+            each.module
+            for path, facts in self.facts.items()
+            for each in (facts.imports if files[path].is_package else ())
+            if each.module.removeprefix(f"{files[path].module}.") in each.names
+        }
 
     def symbol(self, module: str, name: str) -> Symbol | None:
         files = self.layout.modules.get(module)

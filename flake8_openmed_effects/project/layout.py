@@ -5,7 +5,10 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -21,6 +24,8 @@ _NOT_SOURCE = frozenset(
 )
 _PROJECT_FILES = ("pyproject.toml", "setup.py")
 _MAX_ALIASES = 8
+# Up to here, choosing what to read saves too little time to be worth a risk.
+SMALL_BYTES = 16 * 2**20
 
 
 class SourceFile(NamedTuple):
@@ -80,6 +85,16 @@ class Layout:
         layout = Layout(self.config)
         layout.add(file)
         return layout
+
+    @cached_property
+    def is_small(self) -> bool:
+        paths = (f.path for f in self.files.values() if f.standing != "excluded")
+        return all(total <= SMALL_BYTES for total in accumulate(map(self.size, paths)))
+
+    def size(self, path: str) -> int:
+        with suppress(OSError):
+            return os.path.getsize(self.absolute(path))
+        return 0
 
     def checked(self) -> list[SourceFile]:
         return [file for file in self.files.values() if file.standing == "checked"]

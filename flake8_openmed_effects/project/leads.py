@@ -14,14 +14,22 @@ from .layout import Layout
 def likely_leads(
     imports: Iterable[Import], layout: Layout, catalog: Catalog
 ) -> set[str]:
-    """A guess that saves reading a file twice: names from modules such as `models`."""
+    """In a small project, every name that is imported from it.
+
+    In a large one, a guess that saves a second reading: names from `models` and such.
+    """
     homes = catalog.words["store_modules"]
     return bound_modules(imports, layout.children).union(
         f"{each.module}.{name}"
         for each in imports
         if each.module in layout.children
         for name in each.names
-        if name in catalog.wrappers or last_name(each.module) in homes
+        if name != "*"
+        and (
+            layout.is_small
+            or name in catalog.wrappers
+            or last_name(each.module) in homes
+        )
     )
 
 
@@ -49,11 +57,13 @@ class Leads:
         self._layout = definitions.layout
         self._linker = Linker(definitions)
         self._claimed: dict[str, frozenset[str]] = {}
+        # Modules that may pass on any name: by a star import, or by a lazy hook.
+        self._relays: set[str] = set()
         self._loaders: set[str] = set()
         self._verdicts: dict[str, bool] = {}
         # Heirs and re-exports may prove notable too; asking now saves a round.
         own = {p: f.notable.union(f.subclasses) for p, f in definitions.facts.items()}
-        anywhere = frozenset[str]().union(*own.values())
+        anywhere = self._anywhere = frozenset[str]().union(*own.values())
         for path, facts in definitions.facts.items():
             if names := own[path] | anywhere.intersection(self._reexports(path, facts)):
                 module = self._layout.files[path].module
@@ -63,19 +73,20 @@ class Leads:
                     for load in facts.loads
                     if load.forwards and load.function != LAZY_HOOK
                 )
+            if facts.stars or LAZY_HOOK in facts.notable:
+                self._relays.add(self._layout.files[path].module)
 
     def missing(self, facts: Facts, followed: tuple[str, ...]) -> set[str]:
         """The leads that a file needs and was read without."""
         needed = bound_modules(facts.imports, self._layout.children)
         for each in facts.imports:
-            claimed = self._claimed.get(each.module, frozenset())
-            for name in (
-                claimed if each.names == ("*",) else claimed.intersection(each.names)
-            ):
+            for name in self._taken(each):
                 path = f"{each.module}.{name}"
                 if self._is_loader(path):
                     needed |= {path, path + REQUESTS}
-                elif path not in followed and self._is_notable(f"{each.module}:{name}"):
+                elif path not in followed and any(
+                    map(self._is_notable, self._linker.declarations(path))
+                ):
                     needed.add(path)
         for load in facts.loads:
             module, _, hook = load.callee.rpartition(".")
@@ -86,6 +97,19 @@ class Leads:
                 )
         return needed.difference(followed)
 
+    def _taken(self, each: Import) -> frozenset[str]:
+        """The names of an import that may be notable."""
+        if each.names != ("*",):
+            return self._may_give(each.module).intersection(each.names)
+        loaders = self._may_give(each.module).intersection(
+            map(last_name, self._loaders)
+        )
+        return loaders.union(self._claimed.get(each.module, ()))
+
+    def _may_give(self, module: str) -> frozenset[str]:
+        is_relay = module in self._relays
+        return self._anywhere if is_relay else self._claimed.get(module, frozenset())
+
     def _reexports(self, path: str, facts: Facts) -> Iterator[str]:
         for each in facts.imports if self._layout.files[path].is_package else ():
             yield from each.names
@@ -93,9 +117,7 @@ class Leads:
     def _is_loader(self, path: str) -> bool:
         """Whether this is a function that imports by key, or a class that has one."""
         module, _, name = path.rpartition(".")
-        if self._definitions.is_module(module) and name not in self._claimed.get(
-            module, ()
-        ):
+        if self._definitions.is_module(module) and name not in self._may_give(module):
             return False
         resolved = self._linker.resolve(path)
         return any(each.removesuffix("()") in self._loaders for each in resolved)
@@ -126,7 +148,7 @@ class Leads:
         if symbol is None:
             return
         for held in self._linker.resolve_all(symbol.holds + symbol.gives):
-            if held != DYNAMIC or "." not in name:
+            if held != DYNAMIC or "." not in name or symbol.kind != "value":
                 yield held
         if symbol.kind == "class":
             file = self._layout.modules[module][0]

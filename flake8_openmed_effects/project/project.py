@@ -13,12 +13,13 @@ from .. import catalog
 from ..catalog.patterns import last_name, root_name
 from ..facts.effects import effects_of, looks_like_writer
 from ..facts.linker import Linker
-from ..facts.records import DYNAMIC, UNPROVEN, Details, Facts
+from ..facts.records import DYNAMIC, Details, Facts
 from .config import load_config
 from .definitions import Definitions
 from .files import InvalidFile
 from .layout import Layout, SourceFile
 from .manifest import Manifest, Owner, read_manifest
+from .overrides import Overrides
 from .store import Options, Store
 
 
@@ -80,6 +81,10 @@ class Project:
     @cached_property
     def linker(self) -> Linker:
         return Linker(self.definitions)
+
+    @cached_property
+    def overrides(self) -> Overrides:
+        return Overrides(self.definitions, self.linker, self.store.reader.text)
 
     @cached_property
     def manifest(self) -> Manifest | InvalidFile:
@@ -153,28 +158,6 @@ class Project:
         aliases = (facts.notable_names for facts in self.facts.values())
         return frozenset([DYNAMIC, *self.catalog.named]).union(*aliases)
 
-    def _is_overridden(self, module: str, field: str) -> bool:
-        """Whether a subclass in another file gives `Class.field` a value of its own."""
-        owner, _, name = field.rpartition(".")
-        return any(
-            heir.partition(":")[0] != module
-            and f"{module}.{owner}"
-            in (a.replace(":", ".") for a in self.linker.ancestors(heir))
-            for heir in self._setters.get(name, ())
-        )
-
-    @cached_property
-    def _setters(self) -> dict[str, list[str]]:
-        """By field, the subclasses that set it."""
-        setters: dict[str, list[str]] = {}
-        for path, facts in self.facts.items():
-            for heir, fields in facts.subclasses.items():
-                for name in fields:
-                    setters.setdefault(name, []).append(
-                        f"{self.layout.files[path].module}:{heir}"
-                    )
-        return setters
-
     def _take_stock(self, file: SourceFile, inventory: Inventory) -> None:
         telling = self._telling_names
         for use in self.details(file).uses:
@@ -185,11 +168,8 @@ class Project:
                     continue
                 use = replace(use, paths=tuple(paths))
             owner = file.module, use.function
-            if any(self._is_overridden(file.module, field) for field in use.assumes):
-                voided = {
-                    key: (UNPROVEN,) for key, left in use.proofs.items() if not left
-                }
-                use = replace(use, proofs=use.proofs | voided)
+            if use.assumes or use.receiver:
+                use = self.overrides.applied_to(file.module, use)
             kinds = effects_of(use, self.catalog, self.linker)
             sites = [Site(file.path, use.line, use.column, kind) for kind in kinds]
             if sites:

@@ -235,7 +235,9 @@ class Reach:
             ):
                 self._enter(inner, route)
         if module in self._lazy:
-            self._ask(f"{module}:{LAZY_HOOK}", name, route)
+            # The hook may be one that it has imported.
+            for hook in self._project.linker.resolve(f"{module}.{LAZY_HOOK}"):
+                self._ask(hook, name, route)
 
     def _ask(self, loader: str, key: str | None, route: Route) -> None:
         """Call a function that imports what its key selects."""

@@ -76,7 +76,7 @@ class Reader:
         entry = Entry(file.module, b"", self.stamp(file.path), leads, {}, Facts())
         try:
             with deep_stack():
-                module = self._open(file, entry)
+                module = self._open(file, entry, is_whole=self.layout.is_small)
                 imports = tuple(imports_of(module))
                 bound = likely_leads(imports, self.layout, module.catalog)
                 entry.leads = tuple(sorted(bound.union(leads)))
@@ -101,9 +101,7 @@ class Reader:
             pass  # The file's facts report it.
         return entry
 
-    def _open(
-        self, file: SourceFile, entry: Entry[T], is_whole: bool = False
-    ) -> Module:
+    def _open(self, file: SourceFile, entry: Entry[T], is_whole: bool) -> Module:
         if len(self._others) > 8:  # Syntax trees are large.
             for other, _ in self._others.values():
                 if other is not None:

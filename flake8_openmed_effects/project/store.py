@@ -1,17 +1,16 @@
 """A project's facts: from the cache where they still hold, and read anew where not."""
 
 import gc
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec import Struct, msgpack
 
+from ..catalog.patterns import root_name
 from ..facts.flow_records import Flows
-from ..facts.records import Details, Facts
+from ..facts.records import LAZY_HOOK, Details, Facts
 from .cache import Cache
 from .definitions import Definitions
 from .layout import Layout, SourceFile
@@ -50,7 +49,7 @@ class Store:
         self._cache = None
         if options.use_cache:
             config, borrowed = layout.config, options.borrow_cache_of
-            context = config.policy, sorted(layout.roots)
+            context = config.policy, sorted(layout.roots), layout.is_small
             self._cache = Cache(borrowed or config.root, context, writable=not borrowed)
         self._digests: dict[str, bytes] = {}
         self._entries: dict[str, Entry[Facts]] = {}
@@ -86,7 +85,7 @@ class Store:
                 if entry and self._holds(entry, file):
                     self._flows[file.path] = entry.found
                 else:
-                    missing.append((file, self._size(file)))
+                    missing.append((file, self._layout.size(file.path)))
         for file, entry in self._run(Reader.flows, missing):
             self._flows[file.path] = entry.found
             if self._cache and self._is_saved(file.path, entry):
@@ -142,7 +141,7 @@ class Store:
         return is_changed
 
     def _read(self, jobs: list[tuple[SourceFile, tuple[str, ...]]]) -> None:
-        sized = [(job, self._size(job[0])) for job in jobs]
+        sized = [(job, self._layout.size(job[0].path)) for job in jobs]
         for (file, _), entry in self._run(Reader.facts, sized):
             self._entries[file.path] = entry
             self._digests[file.path] = entry.digest
@@ -151,12 +150,15 @@ class Store:
         """Whether a file's change may give other files new leads."""
         before, now = _offers(old), _offers(self._entries[file.path].found)
         added = now.keys() - before.keys()
-        if any(now.get(name) != offer for name, offer in before.items()):
+        is_altered = any(now.get(name) != offer for name, offer in before.items())
+        if is_altered or LAZY_HOOK in added:
             return True
+        # A star or a lazy table may pass a name on, so any import of it counts.
         return bool(added) and any(
-            each.module == file.module and not added.isdisjoint(each.names)
+            not added.isdisjoint(each.names)
             for entry in self._entries.values()
             for each in entry.found.imports
+            if root_name(each.module) in self._layout.roots
         )
 
     def _short_of_leads(
@@ -215,11 +217,6 @@ class Store:
             unsaved == path or files[unsaved].module in entry.depends
             for unsaved in self._buffers
         )
-
-    def _size(self, file: SourceFile) -> int:
-        with suppress(OSError):
-            return os.path.getsize(self._layout.absolute(file.path))
-        return 0
 
 
 def _offers(facts: Facts) -> dict[str, object]:

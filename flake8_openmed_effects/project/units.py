@@ -249,6 +249,9 @@ class Units:
     def is_module(self, path: str) -> bool:
         return path in self._layout.children or path in self._tests
 
+    def is_shadowed(self, module: str) -> bool:
+        return self.project.definitions.is_shadowed(module)
+
     def symbol(self, module: str, name: str) -> Symbol | None:
         unit = self.unit(module)
         return unit.flows.symbols.get(name) if unit else None

@@ -33,7 +33,7 @@ CASES = [
 
 
 @pytest.mark.parametrize("files", CASES)
-def test_case(sample, files):
+def test_case(sample, reading, files):
     expected = {
         (label[1], path, text.count("\n", 0, label.start()) + 1)
         for path, text in files.items()

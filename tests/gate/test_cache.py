@@ -103,7 +103,9 @@ def test_a_change_of_configuration_is_seen(sample):
     assert sample.places() == [("OME103", "app/a.py", 1)]
 
 
-def test_cached_uncached_serial_and_parallel_runs_agree(cache_folder, monkeypatch):
+def test_cached_uncached_serial_and_parallel_runs_agree(
+    cache_folder, reading, monkeypatch
+):
     def result(**options):
         with Project.at(REPOSITORY, Options(**options)) as project:
             return Gate(project).findings(), project.inventory()

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from flake8_openmed_effects.facts.module import Module
 from flake8_openmed_effects.project.project import Project
 from flake8_openmed_effects.project.store import Options
 
@@ -33,24 +32,120 @@ def sites(root):
     return sorted((s.path, s.line, s.kind) for each in found.values() for s in each)
 
 
-@pytest.fixture(params=["shortcut", "every function"])
-def reading(request, monkeypatch):
-    if request.param == "every function":
-        begin = Module.__init__
-
-        def read_all(module, source, name, is_package, catalog, foreign, is_whole):
-            begin(module, source, name, is_package, catalog, foreign, is_whole=True)
-
-        monkeypatch.setattr(Module, "__init__", read_all)
-
-
 @pytest.mark.parametrize("name", SAMPLES)
 def test_sample(sample, reading, name):
     sample.write({"app/m.py": SAMPLES[name]})
     assert [site[1:] for site in sites(sample.root)] == expected(SAMPLES[name])
 
 
+REDIS = "import redis\ncache = redis.Redis()"
+USES_CACHE = "from app.lib import cache\ndef f(x):\n    cache.set(x, x)  # db.write"
+READER = (
+    "class Base:\n    SQL = 'SELECT 1'\n    def sql(self): return 'SELECT 2'\n"
+    "    def one(self, c):\n        c.execute(self.SQL)%s\n"
+    "    def two(self, c):\n        c.execute(self.sql())%s\n"
+)
+UNPROVEN = "  # sql.unknown"
+SENDER = (
+    "import queue\nclass Base:\n    def __init__(self): self.out = queue.Queue()\n"
+    "    def go(self, x):\n        self.out.put(x)%s"
+)
+HEIR = "from app.base import Base\nclass Heir(Base):\n"
+
 ACROSS_FILES = {
+    "re-exported by a star": {
+        "lib/one": REDIS,
+        "lib/__init__": "from .one import *",
+        "user": USES_CACHE,
+    },
+    "named like its module": {
+        "lib/cache": REDIS,
+        "lib/__init__": "from .cache import cache",
+        "user": USES_CACHE,
+    },
+    "served by a lazy table": {
+        "lib/one": REDIS,
+        "lib/__init__": "from importlib import import_module\n"
+        "T = {'cache': 'app.lib.one'}\ndef __getattr__(name):\n"
+        "    if name in T:\n        return getattr(import_module(T[name]), name)",
+        "user": USES_CACHE,
+    },
+    "served by a lazy table with no test": {
+        "lib/one": REDIS,
+        "lib/__init__": "from importlib import import_module\n"
+        "T = {'cache': 'app.lib.one'}\ndef __getattr__(name):\n"
+        "    return getattr(import_module(T[name]), name)",
+        "user": USES_CACHE,
+    },
+    "served by a lazy import": {
+        "lib/one": REDIS,
+        "lib/__init__": "def __getattr__(name):\n"
+        "    from .one import cache\n    return cache",
+        "user": USES_CACHE,
+    },
+    "a constant that a later star replaces": {
+        "lib/base": "Q = 'SELECT 1'",
+        "lib/live": "Q = 'DELETE FROM a'",
+        "lib/__init__": "from .base import *\nfrom .live import *",
+        "user": "from app.lib import Q\ndef f(c):\n    c.execute(Q)  # sql.delete",
+    },
+    "a subclass replaces a method": {
+        "base": READER % ("", UNPROVEN),
+        "user": HEIR + "    def sql(self): return 'DELETE FROM a'",
+    },
+    "a property replaces a field": {
+        "base": READER % (UNPROVEN, ""),
+        "user": HEIR + "    @property\n    def SQL(self): return 'DELETE FROM a'",
+    },
+    "a mixin replaces a field": {
+        "base": READER % (UNPROVEN, ""),
+        "mixin": "class Wipes:\n    SQL = 'DELETE FROM a'",
+        "user": "from app.base import Base\nfrom app.mixin import Wipes\n"
+        "class Heir(Wipes, Base): ...",
+    },
+    "a mixin of the same file replaces a field": {
+        "base": READER % ("  # sql.delete", "")
+        + "class Wipes:\n    SQL = 'DELETE FROM a'\nclass Heir(Wipes, Base): ...",
+    },
+    "a subclass replaces a queue": {
+        "base": SENDER % "  # http.put",
+        "user": HEIR + "    def __init__(self, client): self.out = client",
+    },
+    "a subclass has a queue of its own": {
+        "base": SENDER % "",
+        "user": "import queue\n"
+        + HEIR
+        + "    def __init__(self): self.out = queue.LifoQueue()",
+    },
+    "a class that a registry's method loads": {
+        "registry": "class Registry:\n    def find(self, module, name):\n"
+        "        return getattr(module, name)",
+        "user": "from app.registry import Registry\ndef f(module, name):\n"
+        "    Registry().find(module, name)()  # dynamic.call",
+    },
+    "a record that a helper makes": {
+        "helper": "def make(model):\n    return model.objects.first()",
+        "user": "from app.helper import make\ndef f(model):\n"
+        "    make(model).tags.add(1)  # db.insert",
+    },
+    "a dependency with no annotation": {
+        "deps": "from sqlalchemy.orm import Session\ndef unit():\n    yield Session()",
+        "user": "from fastapi import Depends\nfrom app.deps import unit\n"
+        "def f(row, work=Depends(unit)):\n    work.add(row)  # db.insert",
+    },
+    "a context variable": {
+        "state": "from contextvars import ContextVar\n"
+        "from sqlalchemy.orm import Session\n"
+        "current: ContextVar[Session] = ContextVar('unit')",
+        "user": "from app.state import current\ndef f(row):\n"
+        "    current.get().add(row)  # db.insert",
+    },
+    "a Celery task": {
+        "tasks": "from celery import shared_task\n@shared_task\ndef job(): ...\n"
+        "def again():\n    job.apply_async()  # broker.publish",
+        "user": "from app.tasks import job\ndef f(clock):\n    clock.delay(1)\n"
+        "    job.delay()  # broker.publish",
+    },
     "a form that is not committed": {
         "forms": "from django import forms\nclass Admit(forms.ModelForm): ...",
         "user": "from app.forms import Admit\ndef f(data):\n"

@@ -55,6 +55,15 @@ LOADER = {
 }
 
 REACHING = {
+    "a lazy hook that was imported": (
+        "from app.hub import X",
+        {
+            "app/hub.py": "from app.lazy import __getattr__",
+            "app/lazy.py": "from importlib import import_module\n"
+            "T = {'X': 'app.old.sync', 'Y': 'app.old.feed'}\n"
+            "def __getattr__(name): return getattr(import_module(T[name]), name)",
+        },
+    ),
     "in a handler": ("def f():\n try: pass\n except E:\n  import app.old.sync", {}),
     "a submodule of it": ("import app.old.sync.client", {}),
     "an attribute": ("from app import old\ndef f(): return old.sync", {}),
@@ -171,13 +180,13 @@ def findings(sample, api, files):
 
 
 @pytest.mark.parametrize("name", REACHING)
-def test_a_route_is_reported_in_the_surface(sample, name):
+def test_a_route_is_reported_in_the_surface(sample, reading, name):
     found = findings(sample, *REACHING[name])
     assert {(f.code, f.path) for f in found} == {("OME201", "app/api.py")}
 
 
 @pytest.mark.parametrize("name", INNOCENT)
-def test_a_near_miss_passes(sample, name):
+def test_a_near_miss_passes(sample, reading, name):
     assert findings(sample, *INNOCENT[name]) == []
 
 
@@ -191,7 +200,7 @@ def test_a_near_miss_passes(sample, name):
         "import operator\nget = operator.attrgetter('a.Uploader')",
     ],
 )
-def test_a_legacy_name(sample, api):
+def test_a_legacy_name(sample, reading, api):
     assert [f.code for f in findings(sample, api, {})] == ["OME202"]
 
 

@@ -164,6 +164,8 @@ implied:
      receiver: sqlalchemy.orm.Session()}
 
 paths:
+  # What a manager gives is a model's instance or query, whatever the model is.
+  record: ["**.{objects,_default_manager}.**{(),[]}"]
   # Calls that write nothing when they are given `commit=False`.
   takes_commit: ["django**.save"]
   # Calls that stand for the text that they are given.

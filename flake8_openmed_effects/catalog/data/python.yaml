@@ -82,6 +82,8 @@ paths:
     - builtins.{list,tuple,set,frozenset,sorted,reversed,iter,staticmethod}
     - functools.{partial,partialmethod}
     - types.MappingProxyType
+  # As a default, each stands for what its argument returns or yields.
+  dependency: ["fastapi**.{Depends,Security}"]
   # Annotations that say nothing about a value.
   vague_type:
     - "{typing,typing_extensions,collections.abc}.{Any,Callable,Final,ClassVar,TypeAlias}"
@@ -92,6 +94,7 @@ paths:
     - "{contextlib,sqlalchemy.orm}.{AbstractContextManager,AbstractAsyncContextManager,Mapped}"
   collection_type:
     - builtins.{list,set,frozenset,tuple,dict}
+    - contextvars.ContextVar
     - "{typing,collections.abc,collections}.{List,Set,Tuple,Dict,Sequence,Iterable,Iterator,
       Generator,AsyncIterator,AsyncIterable,AsyncGenerator,Mapping,MutableMapping,
       Collection,deque,defaultdict}"
