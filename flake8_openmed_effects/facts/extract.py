@@ -37,7 +37,7 @@ def extract(
         notable.read_functions()
         known = len(notable.symbols)
         survey.catch_up()
-        symbols = dict(_symbols(module, notable))
+        symbols = dict(_symbols(module, notable, survey.uses))
         exported = _exported(module)
         if survey.loads.needs_another_look():
             survey.restart()
@@ -155,10 +155,14 @@ def imports_of(module: Module) -> Iterator[Import]:
                 yield Import(name, names, statement.lineno, column, type_only, bound)
 
 
-def _symbols(module: Module, notable: Notable) -> Iterator[tuple[str, Symbol]]:
+def _symbols(
+    module: Module, notable: Notable, uses: list[Use]
+) -> Iterator[tuple[str, Symbol]]:
     """The definitions that can change how another file's use is judged."""
     graph, catalog = module.graph, module.catalog
-    names = set(notable.symbols)
+    # A class whose fields a use rests on must be found by its heirs, by any name.
+    fields = (field for use in uses for field in (*use.assumes, use.receiver) if field)
+    names = notable.symbols.union(field.rpartition(".")[0] for field in fields)
     for scope in list(graph.lowered):
         if scope.is_class and (
             scope.bases or not catalog.untyped.keys().isdisjoint(scope.cells)

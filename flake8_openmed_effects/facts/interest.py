@@ -99,7 +99,8 @@ class Interest:
 @lru_cache(maxsize=50_000)
 def is_source(path: str, catalog: Catalog) -> bool:
     """Whether a value is a writer, or one that a catalogued call can start from."""
-    if path == DYNAMIC or catalog.is_tracked(path) or catalog.has("record", [path]):
+    is_tracked = catalog.is_tracked(path.replace("<>", ""))
+    if is_tracked or path == DYNAMIC or catalog.has("record", [path]):
         return True
     writer = catalog.untyped.get(last_name(path.removesuffix("<>")))
     is_bare = path.count(".") <= path.startswith(UNKNOWN)

@@ -22,6 +22,7 @@ _NAME = rb"[\w\x80-\xff]++"
 _DECLARED = re.compile(
     rb"(?m)[\s\\]++(%b(?:[\s\\]*+,[\s\\]*+%b)*+)[ \t\f]*+(?:$|[;#])" % (_NAME, _NAME)
 )
+_HAS_BASES = re.compile(rb"\s++[^\s(:\[]++\s*+[(\[]")
 _MEMBER = re.compile(rb"\.(\w+)")
 
 
@@ -55,6 +56,10 @@ def declaration(text: bytes, start: int, end: int) -> bool:
 
 def called(text: bytes, start: int, end: int) -> bool:
     return _CALLED.match(text, end) is not None
+
+
+def subclass(text: bytes, start: int, end: int) -> bool:
+    return _HAS_BASES.match(text, end) is not None
 
 
 def used(text: bytes, start: int, end: int) -> bool:

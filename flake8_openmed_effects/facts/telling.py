@@ -37,6 +37,7 @@ def telling_words(catalog: Catalog) -> dict[str, Shape | None]:
     found |= dict.fromkeys(
         listed["lookups"], shapes.lookup_of({*found, *listed["lookups"]})
     )
+    found["class"] = shapes.subclass  # It may replace what a proof rests on.
     found["hasattr"] = shapes.lookup_of(())  # It hands nothing on.
     return found
 

@@ -19,6 +19,7 @@ class Definitions:
         self.facts = facts
         self.catalog = catalog.load(layout.config.policy)
         self._details: dict[str, Details] = {}
+        self._homes: dict[str, dict[str, str]] = {}
 
     def details(self, file: SourceFile) -> Details:
         if file.path not in self._details:
@@ -48,7 +49,20 @@ class Definitions:
 
     def symbol(self, module: str, name: str) -> Symbol | None:
         files = self.layout.modules.get(module)
-        return self.details(files[0]).symbols.get(name) if files else None
+        if not files:
+            return None
+        symbol = self.details(files[0]).symbols.get(name)
+        if symbol is None and (home := self._imported(files[0].path).get(name)):
+            return Symbol(
+                "value", (f"{home}.{name}",)
+            )  # The facts omit a plain import.
+        return symbol
+
+    def _imported(self, path: str) -> dict[str, str]:
+        if path not in self._homes:
+            imports = self.facts[path].imports if path in self.facts else ()
+            self._homes[path] = {n: each.module for each in imports for n in each.names}
+        return self._homes[path]
 
     def stars(self, module: str) -> Iterable[str]:
         files = self.layout.modules.get(module)

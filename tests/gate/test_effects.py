@@ -93,6 +93,26 @@ ACROSS_FILES = {
         "base": READER % ("", UNPROVEN),
         "user": HEIR + "    def sql(self): return 'DELETE FROM a'",
     },
+    "a base that is re-exported by a star": {
+        "base": READER % (UNPROVEN, ""),
+        "lib/__init__": "from app.base import *",
+        "user": "from app.lib import Base\nclass Heir(Base):\n    SQL = 'DROP TABLE a'",
+    },
+    "a base that a plain module passes on": {
+        "base": READER % (UNPROVEN, ""),
+        "deps": "from app.base import Base",
+        "user": "from app.deps import Base\nclass Heir(Base):\n    SQL = 'DROP'",
+    },
+    "a subclass inside a function": {
+        "base": READER % (UNPROVEN, ""),
+        "user": "from app.base import Base\ndef make():\n"
+        "    class Heir(Base):\n        SQL = 'DROP'",
+    },
+    "a table of writers": {
+        "lib": "import subprocess\nTABLE = {'a': subprocess.run}  # process.run",
+        "user": "from app.lib import TABLE\ndef f(key):\n"
+        "    TABLE[key](key)  # process.run",
+    },
     "a property replaces a field": {
         "base": READER % (UNPROVEN, ""),
         "user": HEIR + "    @property\n    def SQL(self): return 'DELETE FROM a'",
