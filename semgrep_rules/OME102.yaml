@@ -21,6 +21,7 @@ rules:
     - /runtime_guard/src/runtime_guard/**/.*
     - /examples/booking/booking/diagnostics.py
     - /examples/booking/booking/store.py
+    - /flake8_openmed_effects/cli/diff.py
     - /runtime_guard/src/runtime_guard/harness/allowance.py
   options:
     symbolic_propagation: true

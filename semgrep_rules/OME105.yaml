@@ -440,3 +440,11 @@ rules:
             | create_pull_request | create_tag | delete_branch | delete_file | delete_files
             | delete_folder | delete_tag | merge_pull_request | metadata_update | move_repo
             | restart_space | super_squash_history | update_repo_settings)$
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(celery)\b) (?=.*?\b(?=\w\w)(apply_async
+            | delay)\b)).*
+      - pattern: celery.Task(...).$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(apply_async | delay)$

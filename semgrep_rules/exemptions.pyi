@@ -8,9 +8,9 @@ import subprocess
 
 
 def sample_ome102(db):
-    # ruleid: OME102-examples-booking-booking-diagnostics, OME102-examples-booking-booking-store, OME102-runtime_guard-src-runtime_guard-harness-allowance
+    # ruleid: OME102-examples-booking-booking-diagnostics, OME102-examples-booking-booking-store, OME102-flake8_openmed_effects-cli-diff, OME102-runtime_guard-src-runtime_guard-harness-allowance
     db.execute("DELETE FROM visit")
-    # ok: OME102-examples-booking-booking-diagnostics, OME102-examples-booking-booking-store, OME102-runtime_guard-src-runtime_guard-harness-allowance
+    # ok: OME102-examples-booking-booking-diagnostics, OME102-examples-booking-booking-store, OME102-flake8_openmed_effects-cli-diff, OME102-runtime_guard-src-runtime_guard-harness-allowance
     db.fetchval("SELECT count(*) FROM visit")
 
 

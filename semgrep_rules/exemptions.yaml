@@ -321,6 +321,25 @@ rules:
               or str($OWN1) == "Store" and str($OWN2) == "proposal"
               or str($OWN1) == "Store" and str($OWN2) == "session"
             )
+- id: OME102-flake8_openmed_effects-cli-diff
+  paths:
+    include: [/flake8_openmed_effects/cli/diff.py]
+  languages: [python]
+  severity: ERROR
+  message: *OME102-message
+  metadata: *OME102-metadata
+  options: *options
+  patterns:
+  - *OME102-calls
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Look-alikes that the engine proves harmless
+                 str($OWN1) == "diff"
+            )
 - id: OME105_typed-flake8_openmed_effects-project-programs
   paths:
     include: [/flake8_openmed_effects/project/programs.py]
@@ -655,6 +674,14 @@ rules:
             | create_pull_request | create_tag | delete_branch | delete_file | delete_files
             | delete_folder | delete_tag | merge_pull_request | metadata_update | move_repo
             | restart_space | super_squash_history | update_repo_settings)$
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(celery)\b) (?=.*?\b(?=\w\w)(apply_async
+            | delay)\b)).*
+      - pattern: celery.Task(...).$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(apply_async | delay)$
   - pattern-not:
       patterns:
       - *calls-at-depth-1
