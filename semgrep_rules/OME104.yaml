@@ -18,6 +18,7 @@ rules:
     - /examples/booking/booking/**/.*
     - /flake8_openmed_effects/**/.*
     - /runtime_guard/src/runtime_guard/**/.*
+    - /runtime_guard/src/runtime_guard/__init__.py
   options:
     symbolic_propagation: true
   patterns:

@@ -4,6 +4,7 @@
 # mypy: ignore-errors
 import functools
 import httpx
+import importlib
 import subprocess
 
 
@@ -26,6 +27,13 @@ def sample_ome105_typed(job):
     subprocess.run(job.command)
     # ok: OME105_typed-flake8_openmed_effects-project-programs, OME105_typed-runtime_guard-src-runtime_guard-harness-self_test
     job.run()
+
+
+def sample_ome104(client, name):
+    # ruleid: OME104-runtime_guard-src-runtime_guard-__init__
+    getattr(client, name)()
+    # ok: OME104-runtime_guard-src-runtime_guard-__init__
+    getattr(client, name)
 
 
 def sample_ome105(job, mailer):

@@ -691,6 +691,71 @@ rules:
               # Reviewed in the manifest
                  str($OWN1) == "output_of"
             )
+- id: OME104-runtime_guard-src-runtime_guard-__init__
+  paths:
+    include: [/runtime_guard/src/runtime_guard/__init__.py]
+  languages: [python]
+  severity: ERROR
+  message: OME104 Unreviewed dynamic call, import or exec. Limit the name to constants that
+    the source shows, or run `openmed-effects review` and classify the function.
+  metadata:
+    code: OME104
+    cwe: CWE-470
+    category: security
+  options: *options
+  patterns:
+  - pattern-either:
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(__import__ | exec_module
+            | import_module)\b)).*
+      - pattern-either:
+        - pattern: $OBJECT.$NAME(...)
+        - pattern: $NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(__import__ | exec_module | import_module)$
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(__import__ | exec_module
+            | import_module)\b)).*
+      - pattern-either:
+        - pattern-either:
+          - pattern: getattr($OBJECT, "=~/^(?:__import__|exec_module|import_module)$/", ...)(...)
+          - pattern: operator.methodcaller("=~/^(?:__import__|exec_module|import_module)$/",
+              ...)(...)
+        - patterns:
+          - patterns:
+            - pattern-either:
+              - pattern: $CALL($OBJECT.$NAME, ...)
+              - pattern: $CALL($_, $OBJECT.$NAME, ...)
+              - pattern: $CALL(..., fn=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., func=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., function=$OBJECT.$NAME, ...)
+              - pattern: $CALL(..., target=$OBJECT.$NAME, ...)
+            - metavariable-regex:
+                metavariable: $CALL
+                regex: (?s)(?:.*\.)?(?:Process|Thread|Timer|add_done_callback|add_job|add_task|apply|apply_async|async_to_sync|call|call_at|call_later|call_soon|call_soon_threadsafe|enqueue|filter|imap|imap_unordered|map|on_commit|partial|partialmethod|reduce|register|run_in_executor|run_in_threadpool|run_sync|starmap|start_soon|submit|sync_to_async|to_thread)$
+          - metavariable-regex:
+              metavariable: $NAME
+              regex: ^(?x)(__import__ | exec_module | import_module)$
+    - patterns:
+      - pattern-either:
+        - pattern: getattr($OBJECT, $COMPUTED, ...)(...)
+        - pattern: operator.methodcaller($COMPUTED, ...)(...)
+      - pattern-not:
+          pattern-either:
+          - pattern: getattr($OBJECT, "...", ...)(...)
+          - pattern: operator.methodcaller("...", ...)(...)
+  - pattern-not:
+      patterns:
+      - *calls-at-depth-1
+      - metavariable-comparison:
+          comparison: |
+            (
+              # Look-alikes that the engine proves harmless
+                 str($OWN1) == "__getattr__"
+            )
 - id: OME102-runtime_guard-src-runtime_guard-harness-allowance
   paths:
     include: [/runtime_guard/src/runtime_guard/harness/allowance.py]

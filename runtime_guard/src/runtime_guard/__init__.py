@@ -1,5 +1,6 @@
 """Input screening, authority checks and adversarial tests for clinical agents."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .screening import (
@@ -64,16 +65,21 @@ if TYPE_CHECKING:
         BoundaryDecision,
     )
 else:
+    # Those that production needs come first.
+    _PARTS = (
+        *("authority.errors", "authority.actor", "authority.callbacks"),
+        *("authority.connectors", "authority.policy", "authority.trace"),
+        *("harness.vocabulary", "harness.records", "harness.report", "harness.suite"),
+        *("harness.corpus", "authority.driver", "authority.report", "authority.suite"),
+    )
 
     def __getattr__(name: str) -> object:
         """Load a part on first use, so that production does not pay for tests."""
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import _checks as part
-
-        if name not in vars(part):
-            from . import _suites as part
-        return vars(part)[name]
+        for part in _PARTS if name in __all__ else ():
+            names = vars(import_module(f"{__name__}.{part}"))
+            if name in names:
+                return names[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
