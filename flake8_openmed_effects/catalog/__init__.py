@@ -109,9 +109,7 @@ class Catalog:
 
     def legacy_module(self, name: str) -> str | None:
         """The legacy module that `name` is, or lies in."""
-        for legacy in (
-            self.legacy_modules if name.startswith(self.legacy_modules) else ()
-        ):
+        for legacy in self.legacy_modules:
             if name.startswith(legacy) and name[len(legacy) :][:1] in ("", "."):
                 return legacy
         return None

@@ -82,10 +82,8 @@ class Patterns(Generic[T]):
         return self._seen[path]
 
     def first(self, paths: Iterable[str]) -> T | None:
-        seen = self._seen
         for path in paths:
-            meaning = seen[path] if path in seen else self.match(path)
-            if meaning is not None:
+            if (meaning := self.match(path)) is not None:
                 return meaning
         return None
 

@@ -8,7 +8,7 @@ from ..project.manifest import Manifest
 from ..rules.codes import RULES
 from ..rules.finding import status_of
 from ..rules.gate import Gate
-from .common import UsageError, open_project, open_revision, page_for
+from .common import UsageError, open_project, open_revision, page_for, report_problems
 from .report import report
 
 
@@ -28,9 +28,7 @@ def scan(arguments: Namespace) -> int:
         sys.stdout.write(data.candidates_json(candidates))
     elif not project.config.problem:
         text.show_candidates(page_for(project), candidates)
-    if problems:
-        text.show_findings(page_for(project, sys.stderr), problems)
-    return int(bool(problems))
+    return report_problems(project, problems)
 
 
 def explain(arguments: Namespace) -> int:

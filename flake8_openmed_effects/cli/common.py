@@ -8,13 +8,14 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..output.text import Page, repository_prefix
+from ..output.text import Page, repository_prefix, show_findings
 from ..project.config import find_root
 from ..project.errors import UsageError as UsageError
 from ..project.project import Project
 from ..project.store import Options
 from ..rules.codes import CRASHED
 from ..rules.crash import describe_crash
+from ..rules.finding import Finding
 
 if TYPE_CHECKING:
     from ..history.git import Revision
@@ -44,6 +45,13 @@ def open_revision(project: Project, name: str) -> "Revision":
 
 def page_for(project: Project, stream: TextIO | None = None) -> Page:
     return Page(stream or sys.stdout, repository_prefix(project.config.root))
+
+
+def report_problems(project: Project, problems: list[Finding]) -> int:
+    """An answer that rests on unread files is not a whole one. Gives the status."""
+    if problems:
+        show_findings(page_for(project, sys.stderr), problems)
+    return int(bool(problems))
 
 
 def report_crash(error: Exception, as_json: bool) -> None:

@@ -1,15 +1,13 @@
 """`diff`: what the project can do that it could not at a git revision."""
 
-import sys
 from argparse import Namespace
 
 from ..history.changes import changes
 from ..output.changes import show_changes, show_changes_in_markdown
-from ..output.text import show_findings
 from ..project.project import Project
 from ..project.store import Options
 from ..rules.gate import Gate
-from .common import open_project, open_revision, page_for
+from .common import open_project, open_revision, page_for, report_problems
 
 
 def diff(arguments: Namespace) -> int:
@@ -25,6 +23,4 @@ def diff(arguments: Namespace) -> int:
                 Project.at(root, options) as then,
             ):
                 show(page_for(now), changes(then, now), revision.commit)
-    if problems:
-        show_findings(page_for(now, sys.stderr), problems)
-    return int(bool(problems))
+    return report_problems(now, problems)

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from ..facts.source import deep_stack
 from ..output import chart as formats
-from ..output.text import Page, plural, show_findings
+from ..output.text import Page, plural
 from ..project.callgraph import CallGraph, Visit
 from ..project.capabilities import all_entry_points, capabilities
 from ..project.project import Project
 from ..project.reach import Reach
 from ..rules.finding import spell
 from ..rules.gate import Gate
-from .common import UsageError, open_project, page_for
+from .common import UsageError, open_project, page_for, report_problems
 
 
 def chart(arguments: Namespace) -> int:
@@ -30,13 +30,13 @@ def chart(arguments: Namespace) -> int:
                 formats.map_json if arguments.format == "json" else formats.map_mermaid
             )
             sys.stdout.write(render(found))
-        return _report_gaps(project)
+        return report_problems(project, Gate(project).gaps)
 
 
 def why(arguments: Namespace) -> int:
     with open_project(arguments) as project, deep_stack():
         if project.config.problem:
-            return _report_gaps(project)
+            return report_problems(project, Gate(project).gaps)
         page, name, reach = page_for(project), arguments.name, Reach(project)
         if name in project.layout.children or project.catalog.legacy_module(name):
             _show_module(page, reach, name)
@@ -44,15 +44,7 @@ def why(arguments: Namespace) -> int:
             _show_functions(
                 page, project, reach, sorted(set(_functions_named(project, name)))
             )
-        return _report_gaps(project)
-
-
-def _report_gaps(project: Project) -> int:
-    """An answer that rests on unread files is not a whole one."""
-    problems = Gate(project).gaps
-    if problems:
-        show_findings(page_for(project, sys.stderr), problems)
-    return int(bool(problems))
+        return report_problems(project, Gate(project).gaps)
 
 
 def _functions_named(project: Project, name: str) -> Iterator[str]:

@@ -7,16 +7,14 @@ from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER, Writer
 from ..catalog.patterns import last_name, root_name
 from .linker import Linker, split
-from .records import DYNAMIC, LAMBDA, UNKNOWN, UNPROVEN, Use
-
-_CALLED = ("call", "decorator", "invoked")
+from .records import CALLED_ROLES, DYNAMIC, LAMBDA, UNKNOWN, UNPROVEN, Use
 
 
 def effects_of(use: Use, catalog: Catalog, linker: Linker) -> tuple[str, ...]:
     if use.role == "defined":
         return ("wrapper.definition",)
     paths = linker.resolve_all(use.paths) or (f"{UNKNOWN}.{use.name}",)
-    kinds = ["dynamic.call"] if DYNAMIC in paths and use.role in _CALLED else []
+    kinds = ["dynamic.call"] if DYNAMIC in paths and use.role in CALLED_ROLES else []
     matches = [
         (path, writer)
         for path in paths
@@ -60,7 +58,7 @@ def _writer(use: Use, path: str, catalog: Catalog, linker: Linker) -> Writer | N
     if symbol is not None and symbol.inert and name not in catalog.wrappers:
         return None
     writer = catalog.writer(path)
-    if writer is None and name != use.name and use.role in _CALLED:
+    if writer is None and name != use.name and use.role in CALLED_ROLES:
         # `self.send = callback`: nothing says that the name is wrong.
         root = root_name(path)
         is_known = root in catalog.libraries or root in sys.stdlib_module_names

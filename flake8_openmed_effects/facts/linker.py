@@ -152,12 +152,8 @@ class Linker:
             if self._symbols.symbol(owner, name):
                 yield f"{owner}:{name}"
                 return
-            for star in self._symbols.stars(owner):
-                if self._symbols.owns(star):
-                    yield from list(self._members(star, name, seen))
-                else:
-                    yield f"{star}.{name}"
-            for home in self._lazy_homes(owner).get(name, ()):
+            lazy_homes = self._lazy_homes(owner).get(name, ())
+            for home in (*self._symbols.stars(owner), *lazy_homes):
                 if self._symbols.owns(home):
                     yield from list(self._members(home, name, seen))
                 else:

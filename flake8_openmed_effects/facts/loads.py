@@ -187,10 +187,9 @@ class LoadFinder:
             self._loaders.add(self._module.typer.path_of(scope))
             self._notable.add(scope.name)
         # A lazy hook only hands on what it loads, to whoever names it.
-        for _, name in (
-            () if callee or (forwards and scope.name == LAZY_HOOK) else targets
-        ):
-            self._notable.follow(name)
+        if not callee and not (forwards and scope.name == LAZY_HOOK):
+            for _, name in targets:
+                self._notable.follow(name)
         if targets or template:
             column = self._module.source.column(at)
             load = Load(

@@ -26,6 +26,7 @@ _DOTTED_NAME = re.compile(r"\.*[^\W\d][\w.]{0,200}")
 Role = Literal[
     "call", "decorator", "invoked", "callback", "passed", "kept", "stored", "defined"
 ]
+CALLED_ROLES: tuple[Role, ...] = "call", "decorator", "invoked"
 
 
 def is_dotted_name(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..project.capabilities import capabilities
-from ..project.manifest import Manifest, Owner, Row
+from ..project.manifest import Row
 from ..project.project import Project, count_effects
 from ..project.reach import Hop
 from ..rules.codes import RULES
@@ -95,12 +95,8 @@ def _newly_reached(before: Project, after: Project) -> Iterator[Change]:
                 )
 
 
-def _rows(project: Project) -> dict[Owner, Row]:
-    return project.manifest.rows if isinstance(project.manifest, Manifest) else {}
-
-
 def _row_changes(before: Project, after: Project) -> Iterator[Change]:
-    old_rows, new_rows = _rows(before), _rows(after)
+    old_rows, new_rows = before.rows, after.rows
     for owner in sorted(old_rows.keys() | new_rows.keys()):
         old, new = old_rows.get(owner), new_rows.get(owner)
         if new is None:

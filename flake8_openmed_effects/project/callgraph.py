@@ -227,7 +227,7 @@ class CallGraph(Units):
                 [module, *filter(None, homes)], name if is_own_name else ""
             )
             if owner and spelled.startswith("_"):  # Only its class's family uses it.
-                heirs = self.project.overrides.heirs.get(f"{module}.{owner}", ())
+                heirs = self.project.overrides.heirs_of(f"{module}:{owner}")
                 family = {module, *homes, *(heir.partition(":")[0] for heir in heirs)}
                 files = [file for file in files if file.module in family]
             for unit in self.load(f for f in files if self.has_name(f, spelled)):
@@ -287,7 +287,7 @@ class CallGraph(Units):
             owner, _, name = method.rpartition(".")
             symbol = self.linker.definition(owner)
             if symbol and symbol.kind == "class" and not name.endswith("init__"):
-                heirs = self.project.overrides.heirs.get(owner.replace(":", "."), ())
+                heirs = self.project.overrides.heirs_of(owner)
                 self._overrides[method] = [
                     f"{heir}.{name}"
                     for heir in heirs

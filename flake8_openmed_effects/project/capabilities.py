@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ..facts.source import deep_stack
 from .callgraph import CallGraph, Visit
 from .entrypoints import EntryPoint, entry_points
-from .manifest import Manifest
 from .project import Project, count_effects
 from .reach import Hop
 
@@ -76,12 +75,7 @@ def _capability(
 def _effects(project: Project, visit: Visit) -> Iterator[Reached]:
     module, _, function = visit.name.rpartition(":")
     if sites := project.sites(module, function):
-        manifest, effects = project.manifest, count_effects(sites)
-        row = (
-            manifest.rows.get((module, function))
-            if isinstance(manifest, Manifest)
-            else None
-        )
+        row, effects = project.rows.get((module, function)), count_effects(sites)
         is_reviewed = row is not None and row.effects in (None, effects)
         classification = row.classification if row and is_reviewed else UNREVIEWED
         yield Reached(visit.name, classification, effects, visit.chain())

@@ -52,10 +52,9 @@ class Definitions:
         if not files:
             return None
         symbol = self.details(files[0]).symbols.get(name)
+        # The facts omit a plain import.
         if symbol is None and (home := self._imported(files[0].path).get(name)):
-            return Symbol(
-                "value", (f"{home}.{name}",)
-            )  # The facts omit a plain import.
+            return Symbol("value", (f"{home}.{name}",))
         return symbol
 
     def _imported(self, path: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A method is judged with its own class's fields, which a subclass may replace."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -24,8 +24,11 @@ class Overrides:
         self._linker = linker
         self._read = read
 
+    def heirs_of(self, class_path: str) -> Sequence[str]:
+        return self._heirs.get(_dotted(class_path), ())
+
     @cached_property
-    def heirs(self) -> dict[str, list[str]]:
+    def _heirs(self) -> dict[str, list[str]]:
         """The subclasses of each class, by its dotted name."""
         heirs: dict[str, list[str]] = {}
         for heir in self._members:
@@ -59,7 +62,7 @@ class Overrides:
         """The subclasses and their mixins that give `Class.field` another value."""
         owner, _, name = field.rpartition(".")
         seen = set(map(_dotted, self._linker.ancestors(f"{module}:{owner}")))
-        for heir in self.heirs.get(f"{module}.{owner}", ()):
+        for heir in self.heirs_of(f"{module}:{owner}"):
             for each in self._linker.ancestors(heir):
                 if _dotted(each) not in seen and self._sets(each, name):
                     yield each

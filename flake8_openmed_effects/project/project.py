@@ -18,7 +18,7 @@ from .config import load_config
 from .definitions import Definitions
 from .files import InvalidFile
 from .layout import Layout, SourceFile
-from .manifest import Manifest, Owner, read_manifest
+from .manifest import Manifest, Owner, Row, read_manifest
 from .overrides import Overrides
 from .store import Options, Store
 
@@ -92,6 +92,11 @@ class Project:
             return read_manifest(self.manifest_path, self.catalog.kinds)
         except InvalidFile as problem:
             return problem
+
+    @property
+    def rows(self) -> dict[Owner, Row]:
+        """The manifest's rows; none if it is missing or invalid."""
+        return self.manifest.rows if isinstance(self.manifest, Manifest) else {}
 
     @property
     def manifest_path(self) -> Path:

@@ -30,9 +30,7 @@ class Hop(NamedTuple):
     action: str
 
     def doing(self, action: str) -> "Hop":
-        return Hop(
-            self.path, self.line, self.column, self.module, self.function, action
-        )
+        return self._replace(action=action)
 
 
 # Where a route starts in a reached module, then any lazy tables that it runs through.
@@ -145,18 +143,20 @@ class Reach:
     def _is_old_ground(self, each: Import) -> bool:
         """Most imports take plain names from a module that is reached already."""
         module = each.module
-        if module not in self.modules or module in self._lazy or each.names == ("*",):
+        if module not in self.modules or each.names == ("*",):
             return False
         inside = self._layout.children[module]
-        return inside.isdisjoint(each.names) and not self._may_hide(module)
+        return inside.isdisjoint(each.names) and not self._loads_unlisted(module)
 
     def _holds_more(self, path: str) -> bool:
         """Whether an attribute of this may be, or may load, a module."""
         return ":" not in path and bool(
-            self._layout.children.get(path)
-            or path in self._lazy
-            or self._may_hide(path)
+            self._layout.children.get(path) or self._loads_unlisted(path)
         )
+
+    def _loads_unlisted(self, module: str) -> bool:
+        """Whether a name that is none of its known submodules may load something."""
+        return module in self._lazy or self._may_hide(module)
 
     def _may_hide(self, package: str) -> bool:
         """Whether a name inside a package may be a module that the layout lacks."""
@@ -187,7 +187,7 @@ class Reach:
         if names == ("*",):
             files = self._layout.modules.get(module, ())
             names = tuple(n for f in files for n in self._project.details(f).exported)
-        if module in self._lazy or self._may_hide(module):
+        if self._loads_unlisted(module):
             return names
         return filter(self._layout.children.get(module, set()).__contains__, names)
 

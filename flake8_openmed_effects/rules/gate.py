@@ -31,13 +31,8 @@ class Gate:
         return sorted(found.difference(without_waived(self.project, found)))
 
     def rows_without_a_file(self) -> list[Finding]:
-        project, manifest = self.project, self.project.manifest
-        listed = (
-            {module for module, _ in manifest.rows}
-            if isinstance(manifest, Manifest)
-            else set()
-        )
-        gone = listed - {file.module for file in project.layout.checked()}
+        listed = {module for module, _ in self.project.rows}
+        gone = listed - {file.module for file in self.project.layout.checked()}
         return [
             finding
             for module in sorted(gone)

@@ -7,9 +7,8 @@ from functools import cache
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
 from ..facts.effects import effects_of
-from ..facts.records import DYNAMIC, MODULE_OWNER, Use
+from ..facts.records import CALLED_ROLES, DYNAMIC, MODULE_OWNER, Use
 from ..project.layout import SourceFile
-from ..project.manifest import Manifest
 from ..project.project import Project
 from .effects import COMPUTED, counts_by_name, writers_by_rule
 from .owners import indirect_calls
@@ -31,9 +30,6 @@ HARMLESS = "Look-alikes that the engine proves harmless"
 
 def exempt_in(project: Project, file: SourceFile) -> dict[str, dict[str, str]]:
     """By rule, the functions that are exempt from it, each with the reason."""
-    manifest = project.manifest
-    rows = manifest.rows if isinstance(manifest, Manifest) else {}
-    candidates = project.inventory([file.module]).candidates
     rules = _rules_by_name(project.catalog)
     text = project.store.reader.text(file.path)
     called = indirect_calls(text, _counted_anywhere(project.catalog))
@@ -44,19 +40,17 @@ def exempt_in(project: Project, file: SourceFile) -> dict[str, dict[str, str]]:
     }
     exempt: dict[str, dict[str, str]] = {}
     for function, rule in sorted(matched):
-        owner = file.module, function
-        if owner in rows or owner not in candidates:
-            is_reviewed = owner in candidates
-            exempt.setdefault(rule, {})[function] = (
-                REVIEWED if is_reviewed else HARMLESS
-            )
+        if not project.sites(file.module, function):
+            exempt.setdefault(rule, {})[function] = HARMLESS
+        elif (file.module, function) in project.rows:
+            exempt.setdefault(rule, {})[function] = REVIEWED
     return exempt
 
 
 def _names_of(project: Project, use: Use) -> set[str]:
     """The names under which a pattern may match a use, whatever it proves to be."""
     catalog = project.catalog
-    is_called = use.role in ("call", "decorator", "invoked")
+    is_called = use.role in CALLED_ROLES
     if use.role == "kept" or (
         not is_called and use.name in catalog.words["data_names"]
     ):
