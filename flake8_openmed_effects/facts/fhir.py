@@ -1,6 +1,5 @@
 """Telling FHIR traffic from other HTTP, by the look of its URLs and names."""
 
-import ast
 import re
 from collections.abc import Iterable
 
@@ -22,6 +21,7 @@ from .nodes import (
     inputs,
 )
 from .scopes import Scope, spelled_name
+from .source import Function
 
 _SEGMENT = re.compile(r"/([A-Z][A-Za-z]+)\b(?![.-])")
 _RELATIVE = re.compile(r"([A-Z][A-Za-z]+)(?:[/?]|$)")
@@ -112,11 +112,10 @@ def _names_subscription(module: Module, texts: list[str]) -> bool:
 def is_subscription_view(module: Module, scope: Scope) -> bool:
     """A Django view needs no decorator."""
     at = scope.at
-    return (
-        isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
-        and [param.arg for param in at.args.args[:1]] == ["request"]
-        and _names_subscription(module, [scope.name])
-    )
+    if not isinstance(at, Function) or not _names_subscription(module, [scope.name]):
+        return False
+    module.source.complete(at)
+    return [param.arg for param in at.args.args[:1]] == ["request"]
 
 
 def _has_fhir_url(module: Module, call: Call, has_method: bool) -> bool:

@@ -12,7 +12,7 @@ from .names import ModuleGraph
 from .nodes import Attr, Cell, Choice, Const, Defined, Imported, Node, bare
 from .scopes import Scope
 from .shapes import Shape, declaration
-from .source import Source
+from .source import Function, Source
 from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
 from .telling import vocabulary
@@ -89,8 +89,10 @@ class Module:
         if index < 0:
             return None
         scope = self._functions[index]
-        at = scope.at
-        assert isinstance(at, ast.FunctionDef | ast.AsyncFunctionDef)
+        at = _definition(scope)
+        if line > (at.end_lineno or 0):
+            return None
+        self.source.complete(at)
         match at.body:
             case [ast.Expr(value=ast.Constant()) as docstring, following, *_]:
                 if at.lineno < docstring.lineno <= line < following.lineno:
@@ -105,6 +107,7 @@ class Module:
     def read(self, scopes: Iterable[Scope | None]) -> None:
         for scope in list(scopes):
             if scope and scope.is_function and not scope.is_lowered:
+                self.source.complete(_definition(scope))
                 lower_function(self.graph, scope)
 
     def read_all(self) -> None:
@@ -124,6 +127,9 @@ class Module:
         if not all(isinstance(option, fixed) for option in variable.options):
             self.read_mentions_of(variable.name)
 
+    def confirm(self) -> None:
+        self.source.confirm(map(_definition, self._functions))
+
     def discard(self) -> None:
         """Break the cycles: the garbage collector is slow to walk a syntax tree."""
         tree = self.source.tree
@@ -136,6 +142,10 @@ class Module:
         del tree  # Freed last and in one piece, it leaves memory in better order.
 
 
+def _definition(scope: Scope) -> Function:
+    return cast(Function, scope.at)
+
+
 def _first_line(scope: Scope) -> int:
-    at = cast(ast.FunctionDef, scope.at)
+    at = _definition(scope)
     return at.decorator_list[0].lineno if at.decorator_list else at.lineno

@@ -4,10 +4,12 @@ import ast
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import decode_source
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 MAX_BYTES = 16 * 2**20
 TOO_LARGE = "it is larger than 16 MiB"
@@ -36,7 +38,13 @@ class UnreadableSource(Exception):
 class Source:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tree = _parse(text)
+        self.tree = parse(text)
+
+    def complete(self, function: Function) -> None:
+        """Give an outermost function its signature and body, if it lacks them."""
+
+    def confirm(self, outermost: Iterable[Function]) -> None:
+        """Check whatever has not been parsed yet, once the reading is done."""
 
     def column(self, at: ast.expr | ast.stmt | ast.alias | ast.arg) -> int:
         """One-based and in characters, where `ast` counts bytes."""
@@ -82,7 +90,20 @@ def deep_stack() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def _parse(text: str) -> ast.Module:
+def is_valid(text: str) -> bool:
+    """Whether Python parses this. It is quicker than `parse`, as it builds no tree."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # The compiler stops at this import, but only once all the text has parsed.
+            compile(f"from __future__ import nothing\n{text}", "", "exec")
+    except SyntaxError as error:
+        return error.lineno == 1 and "nothing" in error.msg
+    except (ValueError, RecursionError, MemoryError):
+        pass
+    return False
+
+
+def parse(text: str) -> ast.Module:
     limit = sys.getrecursionlimit()
     # Python 3.11 guards the parser's C stack with this limit, so it must be usual.
     sys.setrecursionlimit(min(limit, 3000))

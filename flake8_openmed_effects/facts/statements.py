@@ -21,8 +21,7 @@ from .nodes import (
     leaves,
 )
 from .scopes import Scope, State, merge, spelled_name
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from .source import Function
 
 
 def lower_module(graph: ModuleGraph) -> None:

@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from ..facts.extract import extract, imports_of
 from ..facts.flow_records import Flows
 from ..facts.module import Module
 from ..facts.nodes import Node
+from ..facts.outline import Outline, WrongOutline
 from ..facts.records import Facts
 from ..facts.source import Source, UnreadableSource, deep_stack
 from .cache import digest
@@ -72,21 +74,10 @@ class Reader:
         return self._decode(path, self._content(path))
 
     def facts(self, job: tuple[SourceFile, tuple[str, ...]]) -> Entry[Facts]:
-        file, leads = job
-        entry = Entry(file.module, b"", self.stamp(file.path), leads, {}, Facts())
-        try:
-            with deep_stack():
-                module = self._open(file, entry, is_whole=self.layout.is_small)
-                imports = tuple(imports_of(module))
-                bound = likely_leads(imports, self.layout, module.catalog)
-                entry.leads = tuple(sorted(bound.union(leads)))
-                entry.found = extract(module, imports, entry.leads, self.layout.roots)
-                module.discard()
-        except UnreadableSource as problem:
-            entry.found = Facts(failure=(problem.line, problem.reason))
-        except RecursionError:
-            entry.found = Facts(failure=(1, source.TOO_DEEP))
-        return entry
+        if not self.layout.is_small:
+            with suppress(WrongOutline):
+                return self._facts(*job, Outline)
+        return self._facts(*job, Source)
 
     def flows(self, file: SourceFile) -> Entry[Flows]:
         from ..facts.flows import extract_flows
@@ -94,14 +85,35 @@ class Reader:
         entry = Entry(file.module, b"", 0, (), {}, Flows())
         try:
             with deep_stack():
-                module = self._open(file, entry, is_whole=True)
+                parsed = Source(self._open(file, entry))
+                module = self._module(file, parsed, entry.depends, is_whole=True)
                 entry.found = extract_flows(module)
                 module.discard()
         except (UnreadableSource, RecursionError):
             pass  # The file's facts report it.
         return entry
 
-    def _open(self, file: SourceFile, entry: Entry[T], is_whole: bool) -> Module:
+    def _facts(
+        self, file: SourceFile, leads: tuple[str, ...], parser: type[Source]
+    ) -> Entry[Facts]:
+        entry = Entry(file.module, b"", self.stamp(file.path), leads, {}, Facts())
+        try:
+            with deep_stack():
+                parsed = parser(self._open(file, entry))
+                module = self._module(file, parsed, entry.depends, self.layout.is_small)
+                imports = tuple(imports_of(module))
+                bound = likely_leads(imports, self.layout, module.catalog)
+                entry.leads = tuple(sorted(bound.union(leads)))
+                entry.found = extract(module, imports, entry.leads, self.layout.roots)
+                module.confirm()
+                module.discard()
+        except UnreadableSource as problem:
+            entry.found = Facts(failure=(problem.line, problem.reason))
+        except RecursionError:
+            entry.found = Facts(failure=(1, source.TOO_DEEP))
+        return entry
+
+    def _open(self, file: SourceFile, entry: Entry[T]) -> str:
         if len(self._others) > 8:  # Syntax trees are large.
             for other, _ in self._others.values():
                 if other is not None:
@@ -109,17 +121,17 @@ class Reader:
             self._others.clear()
         content = self._content(file.path)
         entry.digest = digest(content)
-        return self._module(file, content, entry.depends, is_whole)
+        return self._decode(file.path, content)
 
     def _module(
         self,
         file: SourceFile,
-        content: bytes,
+        parsed: Source,
         depends: dict[str, bytes],
         is_whole: bool = False,
     ) -> Module:
         return Module(
-            Source(self._decode(file.path, content)),
+            parsed,
             file.module,
             file.is_package,
             catalog.load(self.layout.config.policy),
@@ -150,7 +162,8 @@ class Reader:
             try:
                 content = self._content(file.path)
                 depends[file.module] = digest(content)
-                module = self._module(file, content, depends)
+                parsed = Source(self._decode(file.path, content))
+                module = self._module(file, parsed, depends)
             except UnreadableSource:
                 pass  # That file's own facts report it.
             self._others[file.module] = module, depends

@@ -1,0 +1,145 @@
+"""Parsing a file in outline agrees with Python's parser on the whole of it."""
+
+import ast
+import warnings
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flake8_openmed_effects.facts.outline import Outline, WrongOutline
+from flake8_openmed_effects.facts.source import Function, is_valid
+from flake8_openmed_effects.project.project import Project
+from flake8_openmed_effects.project.store import Options
+from flake8_openmed_effects.rules.gate import Gate
+
+USUAL = '''"""A module."""
+@decorated(1)
+async def first(
+    a: int,
+) -> list[
+    int
+]:
+    """It is é."""
+# A comment at the margin.
+    def inner(): return a
+
+class Outer:
+    size = 1
+    def method(self, b=2):
+        return """
+        text"""
+
+    class Inner:
+        def deep(self): ...
+if flag:
+  def last(): return 3'''
+
+
+def outermost(node):
+    for child in ast.iter_child_nodes(node):
+        yield from [child] if isinstance(child, Function) else outermost(child)
+
+
+def described(tree):
+    """Its syntax, and all the places that the engine reads."""
+    places = [
+        (n.lineno, n.col_offset, n.end_lineno if isinstance(n, Function) else None)
+        for n in ast.walk(tree)
+        if isinstance(n, ast.expr | ast.stmt)
+    ]
+    return ast.dump(tree), places
+
+
+def by_python(text):
+    with warnings.catch_warnings(action="ignore"):
+        return described(ast.parse(text))
+
+
+def completed(outline):
+    for function in list(outermost(outline.tree)):
+        outline.complete(function)
+    outline.confirm(outermost(outline.tree))
+    return described(outline.tree)
+
+
+def assert_agrees_or_gives_up(text):
+    """If the functions pass unread, the file is valid and they are what it holds."""
+    try:
+        unread = Outline(text)
+        unread.confirm(outermost(unread.tree))
+    except WrongOutline:
+        return
+    assert completed(Outline(text)) == by_python(text)
+
+
+def test_usual_functions_are_left_out_until_they_are_needed():
+    outline = Outline(USUAL)
+    bodies = [type(each.body[0]) for each in outermost(outline.tree)]
+    assert bodies == [ast.Pass] * 4
+    assert completed(outline) == by_python(USUAL)
+
+
+TRAPS = {
+    "a function in a string": "x = '''\ndef f():\n    pass\n'''",
+    "a string that one function opens and the next closes": (
+        "\ndef f():\n    x = '''\ndef g():\n    '''\nsend()"
+    ),
+    "the same with quotes that look balanced": (
+        '\ndef f():\n    # """\n    x = """\ndef g():\n    """ # """\nsend()'
+    ),
+    "a bracket left open": "\ndef f():\n    x = (\ndef g():\n    )",
+    "a continued line": "\ndef f():\n    return client.post \\\n('/')\ndef g(): ...",
+    "indentation on the line above": ("class A:\n    \\\ndef f():\n    pass"),
+    "a form feed": "\ndef f():\n    pass\n \fsend()",
+    "a carriage return": "\ndef f():\n    pass\rsend()",
+    "mixed tabs": "\ndef f():\n        a = 1\n \tb = 2",
+    "a null byte": "\ndef f():\n    return '\0'",
+    "a function that another hides": "def f():\n    def g():\n        import a b",
+    "nesting that no tree can hold": "\ndef f():\n    return a" + ".b" * 100_000,
+}
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_a_misleading_layout(name):
+    assert_agrees_or_gives_up(TRAPS[name])
+
+
+SCRAPS = st.sampled_from(
+    [
+        *('"""', "'''", '"', "'", 'f"""{', "#", "\\", "(", ")", "]", ":", ";", "$"),
+        *("\n", "\n ", "\n    ", " ", "\t", "\f", "\r", "@x", "else:", "async "),
+        *("\ndef f():", "\ndef f(): pass\n", "\n    def f(a): pass\n", "\nsend()\n"),
+    ]
+)
+EDITS = st.tuples(st.integers(0, len(USUAL)), st.integers(0, 4), SCRAPS)
+
+
+@given(st.lists(EDITS, min_size=1, max_size=4))
+def test_a_damaged_file(edits):
+    text = USUAL
+    for start, dropped, scrap in edits:
+        text = text[:start] + scrap + text[start + dropped :]
+    assert_agrees_or_gives_up(text)
+
+
+def test_validity_is_that_of_the_parser():
+    assert is_valid("return '\\d'")  # Only later stages object to this.
+    assert not is_valid("x = 1\n" * 10_000 + "nothing nothing")
+
+
+def findings(sample, source):
+    sample.write({"app/m.py": source}, config="")
+    with Project.at(sample.root, Options(use_cache=False)) as project:
+        return [(f.code, f.line) for f in Gate(project).findings()]
+
+
+@pytest.mark.parametrize("call", ["len(x)", "x.post('/')"])
+def test_an_error_in_a_function_is_reported_on_its_line(sample, reading, call):
+    source = f"import os\ndef f(x):\n    {call}\n    x = = 1\n"
+    assert findings(sample, source) == [("OME001", 4)]
+
+
+def test_a_wrong_guess_loses_no_write(sample, reading):
+    source = "\ndef f(x):\n    y = [\n1]\n    x.post(y)\ndef g(x):\n    x.post(1)\n"
+    assert findings(sample, source) == [("OME101", 5), ("OME101", 7)]
