@@ -49,16 +49,17 @@ class Module:
         self.typer = Typer(self)
         self.folder = Folder(self)
         self._searched: set[tuple[str, Shape | None]] = set()
-        self._is_all_read = False
+        self.is_all_read = False
         lower_module(self.graph)
         self._functions = self.graph.waiting
         self._starts = list(map(_first_line, self._functions))
         if is_whole:
             self.read_all()
-        importers = map(self.function_at, self.words.lines_with("import"))
-        for scope in dict.fromkeys(filter(None, importers)):
-            note_imports(self.graph, scope)
-        self.read_mentions_of("global", declaration)
+        else:
+            importers = map(self.function_at, self.words.lines_with("import"))
+            for scope in dict.fromkeys(filter(None, importers)):
+                note_imports(self.graph, scope)
+            self.read_mentions_of("global", declaration)
 
     def linked(self, node: Node) -> tuple[str, ...]:
         return self.linker.resolve_all(self.typer.paths(node))
@@ -112,10 +113,10 @@ class Module:
 
     def read_all(self) -> None:
         self.read(self._functions)
-        self._is_all_read = True
+        self.is_all_read = True
 
     def read_mentions_of(self, name: str, shape: Shape | None = None) -> None:
-        if self._is_all_read:
+        if self.is_all_read:
             return
         if (name, shape) not in self._searched and (name, None) not in self._searched:
             self._searched.add((name, shape))

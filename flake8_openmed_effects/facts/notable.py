@@ -4,6 +4,7 @@ A function is read if it holds a telling word or a notable name. A name is notab
 it holds a catalogued library, a writer, or something made from either.
 """
 
+import ast
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 
@@ -82,16 +83,14 @@ class Notable:
 
     def read_functions(self) -> None:
         module = self._module
-        rounds = _MAX_ROUNDS if module.graph.stars else 0
+        rounds = 0
         while self._unseen or self._scopes_seen < len(module.graph.lowered):
-            if rounds == _MAX_ROUNDS:
+            if rounds == _MAX_ROUNDS or module.graph.stars:
                 module.read_all()
-                self._marked_lines = list(range(module.source.text.count("\n") + 2))
             unseen, self._unseen = self._unseen, {}
-            lines = [
-                n for w, s in unseen.items() for n in module.words.lines_with(w, s)
-            ]
-            if lines and rounds < _MAX_ROUNDS:
+            if not module.is_all_read:
+                lines_with = module.words.lines_with
+                lines = [n for w, s in unseen.items() for n in lines_with(w, s)]
                 self._marked_lines = sorted(self._marked_lines + lines)
                 module.read(map(module.function_at, lines))
             self._grow()
@@ -127,7 +126,7 @@ class Notable:
         for binding in bindings:
             if type(binding.value) is Imported and not holds(binding.value.path):
                 continue
-            if binding.statement is None or self._is_marked(binding):
+            if module.is_all_read or self._is_marked(binding.statement):
                 name = binding.cell.scope.qualify(binding.cell.name)
                 yield name, module.typer.paths(binding.value)
             else:
@@ -169,8 +168,9 @@ class Notable:
         is_writer = last_name(name) in self._module.catalog.untyped
         return is_writer or name.removesuffix("()") in self.exported
 
-    def _is_marked(self, binding: Binding) -> bool:
-        statement, lines = binding.statement, self._marked_lines
-        assert statement is not None
+    def _is_marked(self, statement: ast.stmt | None) -> bool:
+        if statement is None:
+            return True
+        lines = self._marked_lines
         index = bisect_left(lines, statement.lineno)
         return index < len(lines) and lines[index] <= (statement.end_lineno or 0)
