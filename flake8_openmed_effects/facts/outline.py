@@ -20,6 +20,8 @@ _FUNCTION = re.compile(
 )
 # A longer one could be nested so deeply that only building its tree fails.
 _MAX_LENGTH = 16_000
+# A function is parsed below as many blank lines as precede it, which adds up.
+_MAX_LINE = 10_000
 # A comment, unless the function before it left a string open: then it is an error.
 _FENCE = "\n# \"\"\" $ ''' $"
 
@@ -64,7 +66,7 @@ class Outline(Source):
         text, line, done = self.text, 1, 0
         for match in _FUNCTION.finditer(text):
             before, function = text[done : match.start()], match[0]
-            if _cuts_a_string(before) or _cuts_a_string(function):
+            if line > _MAX_LINE or _cuts_a_string(before) or _cuts_a_string(function):
                 break
             length = function.count("\n")
             first = line + before.count("\n") + 1
