@@ -105,8 +105,8 @@ paths:
 
 words:
   # Besides the writers' own names, these make a function worth reading.
-  telling: [__getattribute__, __dict__, globals, locals, vars, methodcaller, attrgetter, modules,
-            find_spec]
+  telling: [__getattribute__, __getattr__, __dict__, globals, locals, vars, methodcaller,
+            attrgetter, modules, find_spec]
   lookups: [getattr, hasattr, getattr_static]
   # Writers' names that are also the names of data, such as a version's `patch`.
   nouns: [post, patch, commit, delete, produce, acknowledge]
