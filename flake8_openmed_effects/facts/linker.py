@@ -16,7 +16,7 @@ class Symbols(Protocol):
     def is_module(self, path: str) -> bool: ...
     def is_shadowed(self, module: str) -> bool: ...
     def symbol(self, module: str, name: str) -> Symbol | None: ...
-    def stars(self, module: str) -> Iterable[str]: ...
+    def stars(self, module: str, name: str) -> Iterable[str]: ...
 
 
 def extend(path: str, step: str) -> str | None:
@@ -153,7 +153,7 @@ class Linker:
                 yield f"{owner}:{name}"
                 return
             lazy_homes = self._lazy_homes(owner).get(name, ())
-            for home in (*self._symbols.stars(owner), *lazy_homes):
+            for home in (*self._symbols.stars(owner, name), *lazy_homes):
                 if self._symbols.owns(home):
                     yield from list(self._members(home, name, seen))
                 else:

@@ -45,7 +45,7 @@ class OwnSymbols:
     def is_shadowed(self, module: str) -> bool:
         return False
 
-    def stars(self, module: str) -> Iterable[str]:
+    def stars(self, module: str, name: str) -> Iterable[str]:
         return ()
 
     def symbol(self, module: str, name: str) -> Symbol | None:

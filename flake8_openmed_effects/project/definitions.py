@@ -7,7 +7,7 @@ from msgspec import msgpack
 
 from .. import catalog
 from ..catalog.patterns import root_name
-from ..facts.records import Details, Facts, Symbol
+from ..facts.records import LAZY_HOOK, Details, Facts, Symbol
 from .layout import Layout, SourceFile
 
 _DECODER = msgpack.Decoder(Details)
@@ -20,6 +20,7 @@ class Definitions:
         self.catalog = catalog.load(layout.config.policy)
         self._details: dict[str, Details] = {}
         self._homes: dict[str, dict[str, str]] = {}
+        self._offers: dict[str, list[tuple[str, set[str] | None]]] = {}
 
     def details(self, file: SourceFile) -> Details:
         if file.path not in self._details:
@@ -48,22 +49,48 @@ class Definitions:
         }
 
     def symbol(self, module: str, name: str) -> Symbol | None:
-        files = self.layout.modules.get(module)
-        if not files:
+        file = self._file(module)
+        if file is None:
             return None
-        symbol = self.details(files[0]).symbols.get(name)
+        symbol = self.details(file).symbols.get(name)
         # The facts omit a plain import.
-        if symbol is None and (home := self._imported(files[0].path).get(name)):
+        if symbol is None and (home := self._imported(file.path).get(name)):
             return Symbol("value", (f"{home}.{name}",))
         return symbol
 
     def _imported(self, path: str) -> dict[str, str]:
         if path not in self._homes:
-            imports = self.facts[path].imports if path in self.facts else ()
+            imports = self.facts[path].imports
             self._homes[path] = {n: each.module for each in imports for n in each.names}
         return self._homes[path]
 
-    def stars(self, module: str) -> Iterable[str]:
+    def stars(self, module: str, name: str) -> Iterable[str]:
+        """Of the modules that this imports `*` from, those that may give the name."""
+        offers = self._offered_to(module)
+        return [home for home, names in offers if names is None or name in names]
+
+    def _offered_to(self, module: str) -> list[tuple[str, set[str] | None]]:
+        if module not in self._offers:
+            file = self._file(module)
+            stars = self.facts[file.path].stars if file else []
+            self._offers[module] = [(home, None) for home in stars]  # For a cycle.
+            self._offers[module] = [(home, self._names_in(home)) for home in stars]
+        return self._offers[module]
+
+    def _names_in(self, module: str) -> set[str] | None:
+        """All that the linker can find in a module; None if that may be anything."""
+        file = self._file(module)
+        if file is None:
+            return None
+        names = self.layout.children[module].union(
+            self.details(file).symbols, self._imported(file.path)
+        )
+        for _, passed_on in self._offered_to(module):
+            if passed_on is None:
+                return None
+            names |= passed_on
+        return None if LAZY_HOOK in names else names
+
+    def _file(self, module: str) -> SourceFile | None:
         files = self.layout.modules.get(module)
-        facts = self.facts.get(files[0].path) if files else None
-        return facts.stars if facts else ()
+        return files[0] if files and files[0].path in self.facts else None

@@ -256,6 +256,6 @@ class Units:
         unit = self.unit(module)
         return unit.flows.symbols.get(name) if unit else None
 
-    def stars(self, module: str) -> Iterable[str]:
+    def stars(self, module: str, name: str) -> Iterable[str]:
         unit = self.unit(module)
         return unit.flows.stars if unit else ()
