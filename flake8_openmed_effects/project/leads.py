@@ -12,11 +12,11 @@ from .layout import Layout
 
 
 def likely_leads(
-    imports: Iterable[Import], layout: Layout, catalog: Catalog
+    imports: Iterable[Import], layout: Layout, catalog: Catalog, is_whole: bool
 ) -> set[str]:
-    """In a small project, every name that is imported from it.
+    """For a file that is read whole, every name that it imports from the project.
 
-    In a large one, a guess that saves a second reading: names from `models` and such.
+    For any other, a guess that saves a second reading: names from `models` and such.
     """
     homes = catalog.words["store_modules"]
     return bound_modules(imports, layout.children).union(
@@ -25,11 +25,7 @@ def likely_leads(
         if each.module in layout.children
         for name in each.names
         if name != "*"
-        and (
-            layout.is_small
-            or name in catalog.wrappers
-            or last_name(each.module) in homes
-        )
+        and (is_whole or name in catalog.wrappers or last_name(each.module) in homes)
     )
 
 

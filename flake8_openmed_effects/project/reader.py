@@ -5,7 +5,7 @@ import stat
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -28,6 +28,14 @@ T = TypeVar("T")
 _SETTLED_NS = 2 * 10**9
 
 
+class Reading(NamedTuple):
+    """How to read a file. With `is_whole`, no shortcut is taken."""
+
+    file: SourceFile
+    is_whole: bool
+    leads: tuple[str, ...] = ()
+
+
 class Entry(Struct, Generic[T], array_like=True, gc=False):
     """What was found in a file, with all that it was found from.
 
@@ -40,6 +48,7 @@ class Entry(Struct, Generic[T], array_like=True, gc=False):
     leads: tuple[str, ...]
     depends: dict[str, bytes]
     found: T
+    is_whole: bool = True
 
 
 class Reader:
@@ -73,11 +82,11 @@ class Reader:
     def text(self, path: str) -> str:
         return self._decode(path, self._content(path))
 
-    def facts(self, job: tuple[SourceFile, tuple[str, ...]]) -> Entry[Facts]:
-        if not self.layout.is_small:
+    def facts(self, reading: Reading) -> Entry[Facts]:
+        if not reading.is_whole:
             with suppress(WrongOutline):
-                return self._facts(*job, Outline)
-        return self._facts(*job, Source)
+                return self._facts(reading, Outline)
+        return self._facts(reading, Source)
 
     def flows(self, file: SourceFile) -> Entry[Flows]:
         from ..facts.flows import extract_flows
@@ -93,16 +102,16 @@ class Reader:
             pass  # The file's facts report it.
         return entry
 
-    def _facts(
-        self, file: SourceFile, leads: tuple[str, ...], parser: type[Source]
-    ) -> Entry[Facts]:
-        entry = Entry(file.module, b"", self.stamp(file.path), leads, {}, Facts())
+    def _facts(self, reading: Reading, parser: type[Source]) -> Entry[Facts]:
+        file, is_whole, leads = reading
+        stamp = self.stamp(file.path)
+        entry = Entry(file.module, b"", stamp, leads, {}, Facts(), is_whole)
         try:
             with deep_stack():
                 parsed = parser(self._open(file, entry))
-                module = self._module(file, parsed, entry.depends, self.layout.is_small)
+                module = self._module(file, parsed, entry.depends, is_whole)
                 imports = tuple(imports_of(module))
-                bound = likely_leads(imports, self.layout, module.catalog)
+                bound = likely_leads(imports, self.layout, module.catalog, is_whole)
                 entry.leads = tuple(sorted(bound.union(leads)))
                 entry.found = extract(module, imports, entry.leads, self.layout.roots)
                 module.confirm()

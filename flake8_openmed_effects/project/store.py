@@ -16,12 +16,14 @@ from .definitions import Definitions
 from .layout import Layout, SourceFile
 from .leads import Leads
 from .pool import Pool, default_workers
-from .reader import Entry, Reader
+from .reader import Entry, Reader, Reading
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _INDEX = "facts"
+# The shortcuts are tried first on one file in this many.
+_TRIAL_SHARE = 50
 
 
 class Options(Struct, frozen=True):
@@ -120,31 +122,43 @@ class Store:
         jobs = []
         for file in files:
             entry = known.get(file.path)
-            if entry and self._holds(entry, file):
+            if entry is None:
+                jobs.append(Reading(file, self._layout.is_small))
+            elif self._holds(entry, file):
                 self._entries[file.path] = entry
             else:  # An edit seldom changes the leads, so the old ones save a round.
-                jobs.append((file, entry.leads if entry else ()))
+                jobs.append(Reading(file, entry.is_whole, entry.leads))
+        if not known and not self._layout.is_small:
+            jobs = self._after_a_trial(files)
         is_same_set = known.keys() == {file.path for file in files}
         is_changed = bool(jobs) or not is_same_set
         while jobs or not is_same_set:
-            before = [self._entries.get(f.path) or known.get(f.path) for f, _ in jobs]
+            read = [job.file for job in jobs]
+            before = [self._entries.get(f.path) or known.get(f.path) for f in read]
             self._read(jobs)
             # Other files are affected only by a change in what these offer them.
             is_local = is_same_set and all(
                 old and not self._offers_more(file, old.found)
-                for old, (file, _) in zip(before, jobs, strict=True)
+                for old, file in zip(before, read, strict=True)
             )
-            jobs = self._short_of_leads(
-                [file for file, _ in jobs] if is_local else files
-            )
+            jobs = self._short_of_leads(read if is_local else files)
             is_same_set = True
         return is_changed
 
-    def _read(self, jobs: list[tuple[SourceFile, tuple[str, ...]]]) -> None:
-        sized = [(job, self._layout.size(job[0].path)) for job in jobs]
-        for (file, _), entry in self._run(Reader.facts, sized):
-            self._entries[file.path] = entry
-            self._digests[file.path] = entry.digest
+    def _after_a_trial(self, files: list[SourceFile]) -> list[Reading]:
+        """Read the largest files. If most must be read twice, shortcuts do not pay."""
+        by_size = sorted(files, key=lambda file: -self._layout.size(file.path))
+        count = len(files) // _TRIAL_SHARE
+        self._read([Reading(file, is_whole=False) for file in by_size[:count]])
+        if len(self._short_of_leads(by_size[:count])) > count / 2:
+            return [Reading(file, is_whole=True) for file in files]
+        return [Reading(file, is_whole=False) for file in by_size[count:]]
+
+    def _read(self, jobs: list[Reading]) -> None:
+        sized = [(job, self._layout.size(job.file.path)) for job in jobs]
+        for job, entry in self._run(Reader.facts, sized):
+            self._entries[job.file.path] = entry
+            self._digests[job.file.path] = entry.digest
 
     def _offers_more(self, file: SourceFile, old: Facts) -> bool:
         """Whether a file's change may give other files new leads."""
@@ -161,17 +175,16 @@ class Store:
             if root_name(each.module) in self._layout.roots
         )
 
-    def _short_of_leads(
-        self, files: list[SourceFile]
-    ) -> list[tuple[SourceFile, tuple[str, ...]]]:
+    def _short_of_leads(self, files: list[SourceFile]) -> list[Reading]:
         """The files that import a notable name which they were read without."""
         facts = {path: entry.found for path, entry in self._entries.items()}
         leads = Leads(Definitions(self._layout, facts))
         jobs = []
         for file in files:
-            followed = self._entries[file.path].leads
-            if missing := leads.missing(facts[file.path], followed):
-                jobs.append((file, tuple(sorted(missing.union(followed)))))
+            entry = self._entries[file.path]
+            if missing := leads.missing(entry.found, entry.leads):
+                needed = tuple(sorted(missing.union(entry.leads)))
+                jobs.append(Reading(file, entry.is_whole, needed))
         return jobs
 
     def _run(

@@ -116,3 +116,19 @@ def test_cached_uncached_serial_and_parallel_runs_agree(
     assert result(workers=2) == serial
     assert result(workers=1) == serial
     assert result(trust_stamps=True) == serial
+
+
+@pytest.mark.parametrize(("users", "rounds"), [(149, [3, 150]), (0, [3, 147])])
+def test_shortcuts_are_dropped_where_most_files_would_be_read_twice(
+    sample, monkeypatch, users, rounds
+):
+    monkeypatch.setattr("flake8_openmed_effects.project.layout.SMALL_BYTES", -1)
+    user = "from app.hub import cache\ndef f(x):\n    cache.set(x, x)"
+    files = {f"app/m{n}.py": user if n < users else "" for n in range(149)}
+    hub = "import redis\ncache = redis.Redis()\n#" + "-" * 99  # The largest.
+    sample.write(files | {"app/hub.py": hub}, "")
+    totals = {}
+    options = Options(progress=lambda done, total: totals.setdefault(total))
+    with Project.at(sample.root, options) as project:
+        assert len(Gate(project).findings()) == users
+    assert list(totals) == rounds
