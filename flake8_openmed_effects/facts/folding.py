@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 
 _UNKNOWN: list[Option] = [(Unknown(), None)]
+_GAP: Entry = None, Unknown()
 
 
 class Folder:
@@ -107,17 +108,21 @@ class Folder:
                 found += [(value, label) for value in values]
         return found
 
-    def entries(self, table: Container, depth: int = 0) -> list[Entry]:
+    def entries(self, table: Container, opened: set[Node] | None = None) -> list[Entry]:
+        """A spread table is opened only once: many are rebuilt from themselves."""
+        opened = opened or {table}
         found: list[Entry] = []
         for key, value in (*table.entries, *table.stores):
             if not isinstance(value, Spread):
                 found.append((key, value))
                 continue
             for inner, _ in self.resolve(value.value):
-                if isinstance(inner, Container) and depth < 4:
-                    found += self.entries(inner, depth + 1)
-                else:
-                    found.append((None, Unknown([inner])))
+                if isinstance(inner, Container) and inner not in opened:
+                    opened.add(inner)
+                    found += self.entries(inner, opened)
+                # A second copy of its keys adds nothing to a dictionary.
+                elif inner not in opened or table.kind != "dict":
+                    found += [_GAP] * (found[-1:] != [_GAP])
         return found
 
     def frozen(self, node: Node, depth: int = 0) -> Node:
@@ -138,7 +143,7 @@ class Folder:
 
     def _through(self, options: Iterable[Option]) -> list[Option]:
         found: list[Option] = []
-        for node, key in options:
+        for node, key in dict.fromkeys(options):
             found += [(inner, key or own) for inner, own in self.resolve(node)]
         return found
 
@@ -245,14 +250,13 @@ class Folder:
         return found
 
     def _item(self, base: Node, key: Node | None) -> list[Option]:
-        found: list[Option] = []
+        values: list[Option] = []
         for table, origin in self.present(base):
             if isinstance(table, Container):
-                values = self.select(table, key)
-                found += self._through((v, origin or own) for v, own in values)
+                values += [(v, origin or own) for v, own in self.select(table, key)]
             else:
-                found += _UNKNOWN
-        return found
+                values += _UNKNOWN
+        return self._through(values)
 
     def _call(self, node: Call) -> list[Option]:
         module, func, args = self._module, node.func, node.args
@@ -306,16 +310,18 @@ class Folder:
             return self.strings.string_method(method, args)
         if name not in ("get", "pop", "values", "keys", "items", "copy"):
             return []
+        tables = self.present(method.base)
+        if not all(isinstance(table, Container) for table, _ in tables):
+            return []
+        if name in ("get", "pop"):
+            default = args[1] if len(args) > 1 else Const(None)
+            wanted = args[0] if args else Unknown()
+            return self._item(method.base, wanted) + self.resolve(default)
         found: list[Option] = []
-        for table, key in self.present(method.base):
-            if not isinstance(table, Container):
-                return []
+        for table, key in tables:
+            assert isinstance(table, Container)
             entries = self.entries(table)
-            if name in ("get", "pop"):
-                wanted = args[0] if args else Unknown()
-                found += self._through(self.select(table, wanted))
-                found += self.resolve(args[1] if len(args) > 1 else Const(None))
-            elif name == "items":
+            if name == "items":
                 pairs = [sequence([k or Unknown(), v]) for k, v in entries]
                 found.append((sequence(pairs), key))
             elif name == "values":

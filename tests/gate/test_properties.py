@@ -73,6 +73,15 @@ def test_folding_never_builds_a_huge_string():
         assert all(HOLE in each and len(each) < 10**6 for each in folded)
 
 
+def test_a_table_that_is_rebuilt_from_itself_has_each_entry_once():
+    rebuilt = "".join(
+        f"def f{n}():\n global A\n A = {{**A, {n}: 'x'}}\n" for n in range(60)
+    )
+    module = module_of(f"A = {{}}\n{rebuilt}", is_whole=True)
+    last = module.graph.top.cells["A"].options[-1]
+    assert sorted(key.value for key, _ in module.folder.entries(last)) == [*range(60)]
+
+
 NAMES = st.sampled_from(
     ["a", "b", "c", "self.f", "self.g", "T", "requests", "sp", "session"]
 )
