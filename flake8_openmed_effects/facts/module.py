@@ -128,6 +128,10 @@ class Module:
         if not all(isinstance(option, fixed) for option in variable.options):
             self.read_mentions_of(variable.name)
 
+    def share_read(self) -> float:
+        read = sum(scope.is_lowered for scope in self._functions)
+        return read / max(len(self._functions), 1)
+
     def confirm(self) -> None:
         self.source.confirm(map(_definition, self._functions))
 

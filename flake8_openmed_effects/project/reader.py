@@ -40,6 +40,7 @@ class Entry(Struct, Generic[T], array_like=True, gc=False):
     """What was found in a file, with all that it was found from.
 
     `depends` has the digest of each module whose constants were folded in.
+    `share_read` is the part of the file's functions that had to be read.
     """
 
     module: str
@@ -49,6 +50,7 @@ class Entry(Struct, Generic[T], array_like=True, gc=False):
     depends: dict[str, bytes]
     found: T
     is_whole: bool = True
+    share_read: float = 1.0
 
 
 class Reader:
@@ -114,6 +116,7 @@ class Reader:
                 bound = likely_leads(imports, self.layout, module.catalog, is_whole)
                 entry.leads = tuple(sorted(bound.union(leads)))
                 entry.found = extract(module, imports, entry.leads, self.layout.roots)
+                entry.share_read = module.share_read()
                 module.confirm()
                 module.discard()
         except UnreadableSource as problem:

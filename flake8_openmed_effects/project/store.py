@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,8 +23,9 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _INDEX = "facts"
-# The shortcuts are tried first on one file in this many.
-_TRIAL_SHARE = 50
+# The shortcuts are tried on this much source, and kept if they spare most functions.
+_TRIAL_BYTES = 2 * 2**20
+_MAX_SHARE_READ = 1 / 3
 
 
 class Options(Struct, frozen=True):
@@ -119,17 +121,16 @@ class Store:
 
     def _update(self, files: list[SourceFile], known: dict[str, Entry[Facts]]) -> bool:
         """Keep the known entries that hold, and read the rest; false if all held."""
+        is_whole = self._layout.is_small or any(e.is_whole for e in known.values())
         jobs = []
         for file in files:
             entry = known.get(file.path)
-            if entry is None:
-                jobs.append(Reading(file, self._layout.is_small))
-            elif self._holds(entry, file):
+            if entry and self._holds(entry, file):
                 self._entries[file.path] = entry
             else:  # An edit seldom changes the leads, so the old ones save a round.
-                jobs.append(Reading(file, entry.is_whole, entry.leads))
-        if not known and not self._layout.is_small:
-            jobs = self._after_a_trial(files)
+                jobs.append(Reading(file, is_whole, entry.leads if entry else ()))
+        if not known and not is_whole:
+            jobs = self._after_a_trial(jobs)
         is_same_set = known.keys() == {file.path for file in files}
         is_changed = bool(jobs) or not is_same_set
         while jobs or not is_same_set:
@@ -145,14 +146,17 @@ class Store:
             is_same_set = True
         return is_changed
 
-    def _after_a_trial(self, files: list[SourceFile]) -> list[Reading]:
-        """Read the largest files. If most must be read twice, shortcuts do not pay."""
-        by_size = sorted(files, key=lambda file: -self._layout.size(file.path))
-        count = len(files) // _TRIAL_SHARE
-        self._read([Reading(file, is_whole=False) for file in by_size[:count]])
-        if len(self._short_of_leads(by_size[:count])) > count / 2:
-            return [Reading(file, is_whole=True) for file in files]
-        return [Reading(file, is_whole=False) for file in by_size[count:]]
+    def _after_a_trial(self, jobs: list[Reading]) -> list[Reading]:
+        """What is left to read, once the largest files have tried the shortcuts."""
+        sizes = {job: self._layout.size(job.file.path) for job in jobs}
+        by_size = sorted(jobs, key=sizes.__getitem__, reverse=True)
+        totals = accumulate(map(sizes.__getitem__, by_size))
+        count = 1 + sum(total < _TRIAL_BYTES for total in totals)
+        self._read(by_size[:count])
+        shares = [entry.share_read for entry in self._entries.values()]
+        if sum(shares) > _MAX_SHARE_READ * count:
+            return [job._replace(is_whole=True) for job in jobs]
+        return by_size[count:]
 
     def _read(self, jobs: list[Reading]) -> None:
         sized = [(job, self._layout.size(job.file.path)) for job in jobs]

@@ -118,17 +118,17 @@ def test_cached_uncached_serial_and_parallel_runs_agree(
     assert result(trust_stamps=True) == serial
 
 
-@pytest.mark.parametrize(("users", "rounds"), [(149, [3, 150]), (0, [3, 147])])
-def test_shortcuts_are_dropped_where_most_files_would_be_read_twice(
-    sample, monkeypatch, users, rounds
+@pytest.mark.parametrize(("posting", "rounds"), [(9, [1, 3]), (1, [1, 2])])
+def test_shortcuts_are_kept_only_if_they_spare_most_functions(
+    sample, monkeypatch, posting, rounds
 ):
     monkeypatch.setattr("flake8_openmed_effects.project.layout.SMALL_BYTES", -1)
-    user = "from app.hub import cache\ndef f(x):\n    cache.set(x, x)"
-    files = {f"app/m{n}.py": user if n < users else "" for n in range(149)}
-    hub = "import redis\ncache = redis.Redis()\n#" + "-" * 99  # The largest.
-    sample.write(files | {"app/hub.py": hub}, "")
+    monkeypatch.setattr("flake8_openmed_effects.project.store._TRIAL_BYTES", 1)
+    calls = ["post"] * posting + ["look"] * (9 - posting)
+    largest = "".join(f"def f{n}(c): c.{call}()\n" for n, call in enumerate(calls))
+    sample.write({"app/a.py": largest, "app/b.py": "", "app/c.py": ""}, "")
     totals = {}
     options = Options(progress=lambda done, total: totals.setdefault(total))
     with Project.at(sample.root, options) as project:
-        assert len(Gate(project).findings()) == users
+        assert len(Gate(project).findings()) == posting
     assert list(totals) == rounds
