@@ -14,9 +14,6 @@ from .source import Source
 
 _BUILTINS = frozenset(dir(builtins)) - {"__name__", "__package__", "__doc__", "_"}
 
-# Values that cannot make the name which holds them notable.
-_SETTLED = (Const, Defined)
-
 Statement = ast.Import | ast.ImportFrom
 
 
@@ -123,8 +120,8 @@ class Names:
 
     def give(self, cell: Cell, value: Node) -> None:
         cell.options.append(value)
-        if not cell.scope.is_function and type(value) not in _SETTLED:
-            if type(value) is not Imported:
+        if not cell.scope.is_function and not _is_settled(cell, value):
+            if type(value) not in (Imported, Defined):
                 value.home = cell
             self.graph.bindings.append(Binding(cell, value, self.assignment))
 
@@ -181,3 +178,10 @@ class Names:
         if known:
             return known[0] if len(known) == 1 else Choice(known)
         return Unknown(name=name)
+
+
+def _is_settled(cell: Cell, value: Node) -> bool:
+    """Whether a value cannot make its name notable, as an alias of a function can."""
+    if type(value) is Defined:
+        return value.scope.name == cell.scope.qualify(cell.name)
+    return type(value) is Const
