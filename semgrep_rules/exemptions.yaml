@@ -678,7 +678,11 @@ rules:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(celery)\b) (?=.*?\b(?=\w\w)(apply_async
             | delay)\b)).*
-      - pattern: celery.Task(...).$NAME(...)
+      - pattern-either:
+        - pattern: celery.Task(...).$NAME(...)
+        - pattern: celery.Task(...).s(...).$NAME(...)
+        - pattern: celery.Task(...).si(...).$NAME(...)
+        - pattern: celery.Task(...).signature(...).$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(apply_async | delay)$

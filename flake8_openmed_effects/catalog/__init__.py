@@ -85,6 +85,7 @@ class Catalog:
         )
         self.invokers = Patterns((i.path, i) for f in files for i in f.invokers)
         self.implied = [implied for file in files for implied in file.implied]
+        self.decorators = {n: p for f in files for n, p in f.decorators.items()}
         self.outbound = Patterns((o.path, o) for f in files for o in f.outbound)
 
     def role(self, name: str) -> Patterns[bool]:

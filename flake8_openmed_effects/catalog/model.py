@@ -78,6 +78,8 @@ class Implied(Struct, frozen=True, forbid_unknown_fields=True):
 class CatalogFile(Struct, forbid_unknown_fields=True):
     writers: list[WriterGroup] = []
     implied: list[Implied] = []
+    # By its last name, what a decorator makes of a function.
+    decorators: dict[str, str] = {}
     invokers: list[Invoker] = []
     outbound: list[Outbound] = []
     paths: dict[str, list[str]] = {}

@@ -115,6 +115,8 @@ class Notable:
         scopes = graph.lowered[self._scopes_seen :]
         self._scopes_seen += len(scopes)
         for scope in scopes:
+            if scope.decorators and (made := module.symbols.made_by_decorators(scope)):
+                yield scope.name, made
             if scope.bases:
                 self._classes.append(scope)
             elif scope.is_function and (scope.returns or scope.annotation):

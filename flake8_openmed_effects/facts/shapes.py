@@ -58,6 +58,10 @@ def called(text: bytes, start: int, end: int) -> bool:
     return _CALLED.match(text, end) is not None
 
 
+def decorator(text: bytes, start: int, end: int) -> bool:
+    return text[text.rfind(b"\n", 0, start) + 1 : start].lstrip().startswith(b"@")
+
+
 def subclass(text: bytes, start: int, end: int) -> bool:
     return _HAS_BASES.match(text, end) is not None
 

@@ -10,6 +10,7 @@ from .nodes import Call, Cell, Choice, Defined, Item, Node, leaves
 from .records import Symbol
 from .scopes import Scope, spelled_name
 from .shapes import assigned
+from .source import Function
 
 if TYPE_CHECKING:
     from .module import Module
@@ -100,12 +101,16 @@ class OwnSymbols:
 
     def is_wrapped(self, scope: Scope) -> bool:
         """Whether a decorator may have changed what the definition does."""
-        assert isinstance(
-            scope.at, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-        )
+        assert isinstance(scope.at, Function | ast.ClassDef)
         return not _PLAIN_DECORATORS.issuperset(
             map(spelled_name, scope.at.decorator_list)
         )
+
+    def made_by_decorators(self, scope: Scope) -> tuple[str, ...]:
+        assert isinstance(scope.at, Function | ast.ClassDef)
+        known = self._module.catalog.decorators
+        names = map(spelled_name, scope.at.decorator_list)
+        return tuple(known[name] for name in names if name in known)
 
     def returned(self, scope: Scope) -> tuple[str, ...]:
         typer = self._module.typer
@@ -153,6 +158,7 @@ class OwnSymbols:
         if not scopes:
             return Symbol("value", holds)
         self._module.read(scopes)
+        holds += self.made_by_decorators(scopes[-1])
         kind: Literal["class", "function", "property"] = "class"
         if scopes[-1].is_function:
             is_property = any(scope.decorated_with(*_PROPERTIES) for scope in scopes)
@@ -195,7 +201,7 @@ class OwnSymbols:
 
 def is_stub(scope: Scope) -> bool:
     """A body that only stands in for one given elsewhere."""
-    assert isinstance(scope.at, ast.FunctionDef | ast.AsyncFunctionDef)
+    assert isinstance(scope.at, Function)
     return all(
         isinstance(statement, ast.Pass | ast.Raise | ast.Delete)
         or (

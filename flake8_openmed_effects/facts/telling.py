@@ -14,7 +14,7 @@ from .words import Vocabulary
 def telling_words(catalog: Catalog) -> dict[str, Shape | None]:
     """Each with how it must stand. The looser shapes come later, and so win."""
     listed = catalog.words
-    found: dict[str, Shape | None] = {}
+    found: dict[str, Shape | None] = dict.fromkeys(catalog.decorators, shapes.decorator)
     seeds = [(r, name) for name, rows in catalog.seeds.by_name.items() for r, _ in rows]
     rows = seeds + [(writer.receiver, writer.name) for writer in catalog.writers]
     for receiver in {receiver for receiver, _ in rows if receiver.startswith("**.")}:

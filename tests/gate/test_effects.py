@@ -83,6 +83,21 @@ ACROSS_FILES = {
         "    from .one import cache\n    return cache",
         "user": USES_CACHE,
     },
+    "a second name for a function or a class": {
+        "lib": "import redis\ndef make(): return redis.Redis()\nconnect = make\n"
+        "class Box:\n    def own(self): return make()\n    second = own\nOther = Box",
+        "user": "from app.lib import Other, connect\n"
+        "def f(): connect().set(1, 1)  # db.write\n"
+        "def g(): Other().second().set(1, 1)  # db.write",
+    },
+    "a Celery task in a module of any name": {
+        "jobs": "from app.worker import app\n@app.task(bind=True)\ndef sync(x): ...\n"
+        "def delay(x): ...",
+        "user": "from app.jobs import delay, sync\n"
+        "def f(): sync.delay(1)  # broker.publish\n"
+        "def g(): sync.s(1).apply_async()  # broker.publish\n"
+        "def h(): sync(delay(1))",
+    },
     "a constant that a later star replaces": {
         "lib/base": "Q = 'SELECT 1'",
         "lib/live": "Q = 'DELETE FROM a'",

@@ -71,10 +71,14 @@ writers:
          create_branch, delete_branch, create_tag, delete_tag, create_discussion,
          create_pull_request, comment_discussion, merge_pull_request, metadata_update,
          super_squash_history, add_space_secret, restart_space]
-  - receiver: celery.Task()
+  - receiver: "celery.Task(){,.s(),.si(),.signature()}"
     calls: {broker.publish: [delay, apply_async]}
 
+decorators:
+  shared_task: celery.Task()
+  task: celery.Task()
+
 implied:
-  # A decorator makes a task of a function, which keeps the function's name.
+  # For tasks whose definition is not in the project.
   - {library: "celery**", path: "**.{delay,apply_async}", receiver: celery.Task()}
   - {library: "**.tasks", path: "**.{delay,apply_async}", is_own: true, receiver: celery.Task()}
