@@ -44,6 +44,8 @@ if TYPE_CHECKING:
 
 _UNKNOWN: list[Option] = [(Unknown(), None)]
 _GAP: Entry = None, Unknown()
+_MANY_OPTIONS = 1000
+_MAX_KEYS_EACH = 16
 
 
 class Folder:
@@ -145,6 +147,11 @@ class Folder:
         found: list[Option] = []
         for node, key in dict.fromkeys(options):
             found += [(inner, key or own) for inner, own in self.resolve(node)]
+        if len(found) > _MANY_OPTIONS:
+            values = dict.fromkeys(node for node, _ in found)
+            # In a table made by a loop, every key may select every value.
+            if len(set(found)) > _MAX_KEYS_EACH * len(values):
+                return [(value, None) for value in values]
         return found
 
     def _options(self, node: Node) -> list[Option]:

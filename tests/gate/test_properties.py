@@ -82,6 +82,14 @@ def test_a_table_that_is_rebuilt_from_itself_has_each_entry_once():
     assert sorted(key.value for key, _ in module.folder.entries(last)) == [*range(60)]
 
 
+def test_a_large_table_made_in_a_loop_gives_each_value_once():
+    rows = {f"k{n}": f"v{n}" for n in range(50)}
+    text = f"A = {{k: v for k, v in {rows}.items()}}\nX = A[asked]"
+    module = module_of(text, is_whole=True)
+    folded = module.folder.worded(module.graph.top.cells["X"])
+    assert folded == [(value, None) for value in rows.values()]
+
+
 NAMES = st.sampled_from(
     ["a", "b", "c", "self.f", "self.g", "T", "requests", "sp", "session"]
 )
