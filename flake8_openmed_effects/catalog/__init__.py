@@ -142,7 +142,7 @@ class Catalog:
             matches(glob, path + steps)
             for glob in self._typed_receivers
             if root in glob and not glob.startswith("**")
-            for steps in ("", "()", "()()", "[]", ".cursor()", ".session")
+            for steps in ("", "()", "()()", "[]", *self.words["receiver_steps"])
         )
 
     @cached_property

@@ -98,6 +98,14 @@ ACROSS_FILES = {
         "def g(): sync.s(1).apply_async()  # broker.publish\n"
         "def h(): sync(delay(1))",
     },
+    "a client that leads to a receiver": {
+        "lib": "import aiohttp\nfrom google.cloud import firestore\n"
+        "web = aiohttp.ClientSession()\ndb = firestore.Client()",
+        "sender": "from app.lib import web\n"
+        "async def f(): (await web.ws_connect('/')).send_json(1)  # socket.send",
+        "setter": "from app.lib import db\n"
+        "def f(): db.collection('a').document('b').set(1)  # db.write",
+    },
     "a constant that a later star replaces": {
         "lib/base": "Q = 'SELECT 1'",
         "lib/live": "Q = 'DELETE FROM a'",

@@ -107,6 +107,9 @@ words:
   # Besides the writers' own names, these make a function worth reading.
   telling: [__getattribute__, __getattr__, __dict__, globals, locals, vars, methodcaller,
             attrgetter, modules, find_spec]
+  # Steps from an object to a receiver. Another file's object with one is followed.
+  receiver_steps: [.cursor(), .session, .ws_connect(), .collection(), .reference(), .query(),
+                   .getOrCreate()]
   lookups: [getattr, hasattr, getattr_static]
   # Writers' names that are also the names of data, such as a version's `patch`.
   nouns: [post, patch, commit, delete, produce, acknowledge]
