@@ -70,7 +70,8 @@ else:
         *("authority.errors", "authority.actor", "authority.callbacks"),
         *("authority.connectors", "authority.policy", "authority.trace"),
         *("harness.vocabulary", "harness.records", "harness.report", "harness.suite"),
-        *("harness.corpus", "authority.driver", "authority.report", "authority.suite"),
+        *("harness.corpus", "harness.blind_corpus"),
+        *("authority.driver", "authority.report", "authority.suite"),
     )
 
     def __getattr__(name: str) -> object:
