@@ -15,20 +15,15 @@ from .writes import writes_from
 def boundary_findings(
     graph: CallGraph, roles: Roles, units: list[Unit]
 ) -> Iterator[Finding]:
-    catalog = graph.project.catalog
-    names = catalog.role("verdict").by_name
-    spelled = [
-        Place(unit, index)
-        for unit in units
-        for name in names
-        for index in unit.by_name.get(name, ())
-    ]
+    names = graph.project.catalog.role("verdict").by_name
+    judging = [unit for unit in units if not unit.by_name.keys().isdisjoint(names)]
     # To learn that a function gives no verdict takes a walk of all that it reaches.
-    if not any(catalog.has("verdict", graph.resolve(at.step)) for at in spelled):
+    files = graph.project.layout.checked() if judging else ()
+    if not any(graph.mentions(file, "BoundaryVerdict") for file in files):
         return
     adapters = {
         name: dispatch
-        for unit in dict.fromkeys(at.unit for at in spelled)
+        for unit in judging
         for own in unit.flows.functions
         if (dispatch := _dispatch_of(graph, roles, name := f"{unit.file.module}:{own}"))
     }
