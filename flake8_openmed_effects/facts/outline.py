@@ -11,8 +11,8 @@ from typing import cast
 
 from .source import Function, Source, UnreadableSource, is_valid, parse
 
-# With these, a line's leading spaces may not be its indentation.
-_ODD_LAYOUT = ("\t", "\f", "\r", "\\\n")
+# With these, leading spaces may not be the indentation, or it may be past its limit.
+_ODD_LAYOUT = ("\t", "\f", "\r", "\\\n", " " * 100)
 _FUNCTION = re.compile(
     r"(?P<head>\n(?P<indent> *+)(?:async )?def \w++\().*+"
     r"(?:\n(?:(?P=indent)[ )\]].*+| *+(?:#.*+)?$))*+",

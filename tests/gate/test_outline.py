@@ -96,6 +96,10 @@ TRAPS = {
     "mixed tabs": "\ndef f():\n        a = 1\n \tb = 2",
     "a null byte": "\ndef f():\n    return '\0'",
     "a function that another hides": "def f():\n    def g():\n        import a b",
+    "too many levels of indentation": "class A:\n class B:\n  def f():\n"
+    + "".join(" " * n + "if x:\n" for n in range(3, 100))
+    + " " * 100
+    + "pass",
     "nesting that no tree can hold": "\ndef f():\n    return a" + ".b" * 100_000,
 }
 
