@@ -44,8 +44,6 @@ if TYPE_CHECKING:
 
 _UNKNOWN: list[Option] = [(Unknown(), None)]
 _GAP: Entry = None, Unknown()
-_MANY_OPTIONS = 1000
-_MAX_KEYS_EACH = 16
 
 
 class Folder:
@@ -119,12 +117,14 @@ class Folder:
                 found.append((key, value))
                 continue
             for inner, _ in self.resolve(value.value):
-                if isinstance(inner, Container) and inner not in opened:
+                if not isinstance(inner, Container):
+                    found.append(_GAP)
+                elif inner not in opened:
                     opened.add(inner)
                     found += self.entries(inner, opened)
                 # A second copy of its keys adds nothing to a dictionary.
-                elif inner not in opened or table.kind != "dict":
-                    found += [_GAP] * (found[-1:] != [_GAP])
+                elif table.kind != "dict" and found[-1:] != [_GAP]:
+                    found.append(_GAP)
         return found
 
     def frozen(self, node: Node, depth: int = 0) -> Node:
@@ -147,11 +147,6 @@ class Folder:
         found: list[Option] = []
         for node, key in dict.fromkeys(options):
             found += [(inner, key or own) for inner, own in self.resolve(node)]
-        if len(found) > _MANY_OPTIONS:
-            values = dict.fromkeys(node for node, _ in found)
-            # In a table made by a loop, every key may select every value.
-            if len(set(found)) > _MAX_KEYS_EACH * len(values):
-                return [(value, None) for value in values]
         return found
 
     def _options(self, node: Node) -> list[Option]:
@@ -260,7 +255,9 @@ class Folder:
         values: list[Option] = []
         for table, origin in self.present(base):
             if isinstance(table, Container):
-                values += [(v, origin or own) for v, own in self.select(table, key)]
+                # In nested tables, either key may be the one that a caller passes.
+                for value, own in self.select(table, key):
+                    values += (value, origin or own), (value, own or origin)
             else:
                 values += _UNKNOWN
         return self._through(values)

@@ -34,7 +34,8 @@ def rows(modules: list[Worded], names: list[Worded]) -> tuple[str, ...]:
     is_known = all(key and is_dotted_name(text) for text, key in modules + names)
     if not is_known or any(key not in by_key for _, key in names):
         return ()
-    return tuple(f"{module}.{name}" for name, key in names for module in by_key[key])
+    pairs = dict.fromkeys((m, name) for name, key in names for m in by_key[key])
+    return tuple(f"{module}.{name}" for module, name in pairs)
 
 
 def _keys(value: Node) -> set[Node]:

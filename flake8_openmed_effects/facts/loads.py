@@ -20,6 +20,8 @@ from .templates import HOLE
 _BY_NAME = Proof("import", (0, "name"), package=(1, "package"))
 _IMPORTS = re.compile(r"(?:\bfrom\s+([\w.]+)\s+)?\bimport\s+([^;\n]+)")
 _GETTERS = ("operator.attrgetter", "operator.methodcaller")
+# In a table made by a loop, each key may select each module and each name.
+_MAX_REQUESTS = 100_000
 
 
 class LoadFinder:
@@ -144,7 +146,10 @@ class LoadFinder:
             self._mention(
                 [text for text, key in names if not (key and is_lazy)], node.at, scope
             )
-            for owner in self._modules(owners):
+            modules = list(self._modules(owners))
+            if len(modules) * len(names) > _MAX_REQUESTS:  # Then ask for all of them.
+                names = list(dict.fromkeys((text, None) for text, _ in names))
+            for owner in modules:
                 self._add(scope, node.at, f"{owner}.{LAZY_HOOK}", names, name)
 
     def _modules(self, paths: Iterable[str]) -> Iterator[str]:

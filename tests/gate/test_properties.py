@@ -82,12 +82,15 @@ def test_a_table_that_is_rebuilt_from_itself_has_each_entry_once():
     assert sorted(key.value for key, _ in module.folder.entries(last)) == [*range(60)]
 
 
-def test_a_large_table_made_in_a_loop_gives_each_value_once():
-    rows = {f"k{n}": f"v{n}" for n in range(50)}
-    text = f"A = {{k: v for k, v in {rows}.items()}}\nX = A[asked]"
-    module = module_of(text, is_whole=True)
-    folded = module.folder.worded(module.graph.top.cells["X"])
-    assert folded == [(value, None) for value in rows.values()]
+def test_a_large_table_made_in_a_loop_asks_each_module_for_each_name_once():
+    rows = {f"k{n}": (f"app.m{n}", f"C{n}") for n in range(50)}
+    text = (
+        f"import importlib\nA = {{k: (m, c) for k, (m, c) in {rows}.items()}}\n"
+        "def f(key):\n    m, c = A[key]\n"
+        "    return getattr(importlib.import_module(m), c)"
+    )
+    loads = extract(module_of(text, is_whole=True), (), (), {"app"}).loads
+    assert [len(load.targets) for load in loads if load.callee] == [50] * 50
 
 
 NAMES = st.sampled_from(

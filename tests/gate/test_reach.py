@@ -54,7 +54,27 @@ LOADER = {
     "app/plug.py": "import importlib\ndef get(n): return importlib.import_module(n)"
 }
 
+NESTED = """
+    import importlib, os
+    TABLES = {"prod": {"sync": "app.old.sync", "feed": "app.old.feed"}}
+    def load(name):
+        return importlib.import_module(TABLES[os.environ["STAGE"]]%s)
+"""
 REACHING = {
+    "a key of a nested table": (
+        "from app.tables import load\nload('sync')",
+        {"app/tables.py": NESTED % "[name]"},
+    ),
+    "a key of a nested table, by get": (
+        "from app.tables import load\nload('sync')",
+        {"app/tables.py": NESTED % ".get(name)"},
+    ),
+    "a joined name that may have more parts": (
+        "import importlib\ndef f(a, b):\n    parts = ['app', 'old', 'sync']\n"
+        "    parts.extend(a)\n    parts.extend(b)\n"
+        "    importlib.import_module('.'.join(parts))",
+        {},
+    ),
     "a lazy hook that was imported": (
         "from app.hub import X",
         {

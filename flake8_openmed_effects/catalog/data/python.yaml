@@ -109,7 +109,7 @@ words:
             attrgetter, modules, find_spec]
   # Steps from an object to a receiver. Another file's object with one is followed.
   receiver_steps: [.cursor(), .session, .ws_connect(), .collection(), .reference(), .query(),
-                   .getOrCreate()]
+                   .getOrCreate(), .master_for()]
   lookups: [getattr, hasattr, getattr_static]
   # Writers' names that are also the names of data, such as a version's `patch`.
   nouns: [post, patch, commit, delete, produce, acknowledge]
