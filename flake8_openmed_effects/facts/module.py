@@ -112,8 +112,9 @@ class Module:
                 lower_function(self.graph, scope)
 
     def read_all(self) -> None:
-        self.read(self._functions)
-        self.is_all_read = True
+        if not self.is_all_read:
+            self.read(self._functions)
+            self.is_all_read = True
 
     def read_mentions_of(self, name: str, shape: Shape | None = None) -> None:
         if self.is_all_read:
@@ -137,14 +138,12 @@ class Module:
 
     def discard(self) -> None:
         """Break the cycles: the garbage collector is slow to walk a syntax tree."""
-        tree = self.source.tree
         for scope in self.graph.lowered:
             for cell in scope.cells.values():
                 cell.options.clear()
             vars(scope).clear()
         for part in self.graph, self.folder, self.symbols, self:
             vars(part).clear()
-        del tree  # Freed last and in one piece, it leaves memory in better order.
 
 
 def _definition(scope: Scope) -> Function:

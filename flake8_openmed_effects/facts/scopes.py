@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .nodes import Call, Cell, Choice, Node, Param
 from .records import MODULE_OWNER
+from .source import Function
 
 # A tested value, and which way the test went.
 Condition = tuple[Node, bool]
@@ -97,12 +98,13 @@ class Scope:
     def qualify(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name else name
 
+    def decorator_names(self) -> Iterator[str]:
+        """The last name that each decorator is spelled with."""
+        assert isinstance(self.at, Function | ast.ClassDef)
+        return map(spelled_name, self.at.decorator_list)
+
     def decorated_with(self, *names: str) -> bool:
-        """Whether a decorator is spelled with one of these as its last name."""
-        assert isinstance(
-            self.at, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-        )
-        return any(spelled_name(d) in names for d in self.at.decorator_list)
+        return any(name in names for name in self.decorator_names())
 
 
 def spelled_name(expression: ast.AST) -> str:

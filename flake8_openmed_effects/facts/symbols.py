@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from .nodes import Call, Cell, Choice, Defined, Item, Node, leaves
 from .records import Symbol
-from .scopes import Scope, spelled_name
+from .scopes import Scope
 from .shapes import assigned
 from .source import Function
 
@@ -101,16 +101,11 @@ class OwnSymbols:
 
     def is_wrapped(self, scope: Scope) -> bool:
         """Whether a decorator may have changed what the definition does."""
-        assert isinstance(scope.at, Function | ast.ClassDef)
-        return not _PLAIN_DECORATORS.issuperset(
-            map(spelled_name, scope.at.decorator_list)
-        )
+        return not _PLAIN_DECORATORS.issuperset(scope.decorator_names())
 
     def made_by_decorators(self, scope: Scope) -> tuple[str, ...]:
-        assert isinstance(scope.at, Function | ast.ClassDef)
         known = self._module.catalog.decorators
-        names = map(spelled_name, scope.at.decorator_list)
-        return tuple(known[name] for name in names if name in known)
+        return tuple(known[name] for name in scope.decorator_names() if name in known)
 
     def returned(self, scope: Scope) -> tuple[str, ...]:
         typer = self._module.typer

@@ -64,8 +64,8 @@ class UseFinder:
         use = self._use(
             call.scope, call.at, "decorator" if call.decorates else role, name, paths
         )
-        if name in self._catalog.untyped:
-            use = replace(use, receiver=_field_called_on(call))
+        if name in self._catalog.untyped and isinstance(call.func, Attr):
+            use = replace(use, receiver=_own_field(bare(call.func.base)))
         commit = given(call, ("commit",))
         if isinstance(commit, Const) and commit.value is False:
             use = replace(use, declines_commit=True)
@@ -142,13 +142,8 @@ class UseFinder:
 
     def _fields_behind(self, call: Call, proofs: list[Proof]) -> tuple[str, ...]:
         nodes = (n for p in proofs for n in argument(self._module, call, p.at))
-        fields = {
-            owner.qualify(part.name)
-            for node in nodes
-            for part in ingredients(node, through_globals=False)
-            if isinstance(part, Attr) and (owner := instance_of(part.base))
-        }
-        return tuple(sorted(fields))
+        parts = (p for node in nodes for p in ingredients(node, through_globals=False))
+        return tuple(sorted(set(filter(None, map(_own_field, parts)))))
 
     def _is_worth_keeping(self, use: Use) -> bool:
         catalog = self._catalog
@@ -173,10 +168,10 @@ class UseFinder:
         )
 
 
-def _field_called_on(call: Call) -> str:
-    field = bare(call.func.base) if isinstance(call.func, Attr) else None
-    if isinstance(field, Attr) and (owner := instance_of(field.base)):
-        return owner.qualify(field.name)
+def _own_field(node: Node) -> str:
+    """`Class.field` for a field of `self`; empty for any other node."""
+    if isinstance(node, Attr) and (owner := instance_of(node.base)):
+        return owner.qualify(node.name)
     return ""
 
 

@@ -110,6 +110,7 @@ class Reader:
         entry = Entry(file.module, b"", stamp, leads, {}, Facts(), is_whole)
         try:
             with deep_stack():
+                # Freed last and in one piece, a tree leaves memory in better order.
                 parsed = parser(self._open(file, entry))
                 module = self._module(file, parsed, entry.depends, is_whole)
                 imports = tuple(imports_of(module))
