@@ -98,8 +98,8 @@ def cache_folder(tmp_path_factory, monkeypatch):
 def reading(request, monkeypatch):
     """In this process, read the sample as a small project and then as a large one."""
     if request.param == "with shortcuts":
-        monkeypatch.setattr("flake8_openmed_effects.project.layout.SMALL_BYTES", -1)
-        monkeypatch.setattr("flake8_openmed_effects.project.store._MAX_SHARE_READ", 1)
+        monkeypatch.setattr("flake8_openmed_effects.project.trial.SMALL_BYTES", -1)
+        monkeypatch.setattr("flake8_openmed_effects.project.trial.MAX_SHARE_READ", 1)
 
 
 @pytest.fixture

@@ -63,6 +63,7 @@ class Catalog:
             *sorted(self.words["legacy_modules"]),
             *policy.legacy_modules,
         )
+        self.legacy_parents = _parents(self.legacy_modules)
         self.legacy_names = self.words["legacy_names"] | set(policy.legacy_names)
         self.writers = [
             Writer("".join(group.receiver.split()), name, kind, group.proof)
@@ -195,10 +196,7 @@ class Catalog:
             if start and start != head:
                 objects.add(start)
             modules.add(start.rstrip("."))
-        for name in list(modules):
-            while name := name.rpartition(".")[0]:
-                modules.add(name)
-        return tuple(sorted(objects)), frozenset(modules - {""})
+        return tuple(sorted(objects)), _parents(modules).union(modules) - {""}
 
     @cached_property
     def _objects_by_initial(self) -> dict[str, tuple[str, ...]]:
@@ -216,6 +214,14 @@ class Catalog:
             self.role("names_code").by_name,
             *(words[name] for name in ("adapter_requests", "telling", "lookups")),
         )
+
+
+def _parents(names: Iterable[str]) -> frozenset[str]:
+    found = set()
+    for name in names:
+        while name := name.rpartition(".")[0]:
+            found.add(name)
+    return frozenset(found)
 
 
 def _as_glob(name: str) -> str:

@@ -67,19 +67,13 @@ class Patterns(Generic[T]):
         self.rows = [("".join(glob.split()), meaning) for glob, meaning in rows]
         self.by_name: dict[str, list[tuple[str, T]]] = {}
         self._any_name: list[tuple[str, T]] = []
-        self._seen: dict[str, T | None] = {}
+        self.match = cache(self._search)
         for glob, meaning in self.rows:
             if split := _LAST_STEP.fullmatch(glob):
                 for name in split[2].strip("{}").split(","):
                     self.by_name.setdefault(name, []).append((split[1], meaning))
             else:
                 self._any_name.append((glob, meaning))
-
-    def match(self, path: str) -> T | None:
-        """The meaning of the first glob that fits; those that end in a name lead."""
-        if path not in self._seen:
-            self._seen[path] = self._search(path.replace(":", "."))
-        return self._seen[path]
 
     def first(self, paths: Iterable[str]) -> T | None:
         for path in paths:
@@ -88,6 +82,8 @@ class Patterns(Generic[T]):
         return None
 
     def _search(self, path: str) -> T | None:
+        """The meaning of the first glob that fits; those that end in a name lead."""
+        path = path.replace(":", ".")
         receiver, _, name = path.rpartition(".")
         for glob, meaning in self.by_name.get(name, ()):
             if glob == "**" or matches(glob, receiver):

@@ -15,7 +15,7 @@ from .report import report
 def check(arguments: Namespace) -> int:
     with open_project(arguments) as project:
         since = open_revision(project, arguments.since) if arguments.since else None
-        findings = Gate(project).findings()
+        findings = project.promptly(lambda read: Gate(read).findings())
     return report(project, findings, arguments.format, since)
 
 
@@ -42,12 +42,14 @@ def explain(arguments: Namespace) -> int:
 def openmed_form(arguments: Namespace) -> int:
     """Prints fixed codes and names only, never a path."""
     with open_project(arguments) as project:
-        findings = Gate(project).findings()
+        findings, manifest = project.promptly(
+            lambda read: (Gate(read).findings(), read.manifest)
+        )
     if findings or arguments.check:
         print(status_of(findings))
     else:
-        assert isinstance(project.manifest, Manifest)
-        sys.stdout.write(data.classified_json(project.manifest))
+        assert isinstance(manifest, Manifest)
+        sys.stdout.write(data.classified_json(manifest))
     if findings and arguments.check:
         print("Run `openmed-effects check` to see where.", file=sys.stderr)
     return int(bool(findings))

@@ -4,12 +4,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
+from ..catalog.patterns import last_name
 from ..facts.source import deep_stack
 from ..output import chart as formats
 from ..output.text import Page, plural
 from ..project.callgraph import CallGraph, Visit
 from ..project.capabilities import all_entry_points, capabilities
-from ..project.project import Project
 from ..project.reach import Reach
 from ..rules.finding import spell
 from ..rules.gate import Gate
@@ -41,20 +41,25 @@ def why(arguments: Namespace) -> int:
         if name in project.layout.children or project.catalog.legacy_module(name):
             _show_module(page, reach, name)
         else:
+            graph = CallGraph(project)
             _show_functions(
-                page, project, reach, sorted(set(_functions_named(project, name)))
+                page, graph, reach, sorted(set(_functions_named(graph, name)))
             )
         return report_problems(project, Gate(project).gaps)
 
 
-def _functions_named(project: Project, name: str) -> Iterator[str]:
+def _functions_named(graph: CallGraph, name: str) -> Iterator[str]:
     """By `module:function`, a dotted or bare name, a kind of effect, or its family."""
+    project = graph.project
     for owner, sites in project.inventory().candidates.items():
         if any(name in (site.kind, site.kind.partition(".")[0]) for site in sites):
             yield spell(*owner)
     wanted = "." + name.replace(":", ".")
     for file in project.layout.checked():
-        for function in [*project.details(file).lines, "_module"]:
+        defined = (
+            project.lines(file) if graph.may_define(file, last_name(wanted)) else ()
+        )
+        for function in [*defined, "_module"]:
             if f".{file.module}.{function}".endswith(wanted) and name != "_module":
                 yield spell(file.module, function)
 
@@ -76,11 +81,10 @@ def _show_module(page: Page, reach: Reach, module: str) -> None:
 
 
 def _show_functions(
-    page: Page, project: Project, reach: Reach, names: list[str]
+    page: Page, graph: CallGraph, reach: Reach, names: list[str]
 ) -> None:
     if not names:
         raise UsageError("NAME is no module, function or effect of this project.")
-    graph = CallGraph(project)
     kinds = {entry.name: entry.kind for entry in all_entry_points(graph)}
     graph.load_reach_of(kinds)
     visits = {visit.name: visit for visit in graph.walk(kinds)}

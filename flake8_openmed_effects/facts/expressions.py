@@ -40,7 +40,7 @@ class Expressions(Mutations):
     in_type = False
 
     def value(self, expression: ast.expr) -> Node:
-        return _LOWER.get(type(expression), Expressions._other)(self, expression)
+        return _LOWER[type(expression)](self, expression)
 
     def annotation(self, expression: ast.expr) -> Node:
         before, self.in_type = self.in_type, True
@@ -288,6 +288,7 @@ def _literal_item(item: Item) -> Node:
 
 
 _LOWER: dict[type, Callable[[Expressions, Any], Node]] = {
+    **dict.fromkeys(ast.expr.__subclasses__(), Expressions._other),
     ast.Constant: Expressions._constant,
     ast.Name: Expressions._name,
     ast.Attribute: Expressions._attribute,

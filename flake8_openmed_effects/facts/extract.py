@@ -15,7 +15,16 @@ from .marks import names_tenant_table
 from .module import Module
 from .nodes import Attr, Call, Const, Container, Imported, Typed
 from .notable import Notable
-from .records import LAZY_HOOK, Details, Facts, Import, Symbol, Use, is_dotted_name
+from .records import (
+    LAZY_HOOK,
+    Details,
+    Facts,
+    Import,
+    Symbol,
+    Use,
+    homes_of,
+    is_dotted_name,
+)
 from .scopes import Scope
 from .shapes import given_a_type, given_a_url, method
 from .strings import text_of
@@ -37,18 +46,13 @@ def extract(
         notable.read_functions()
         known = len(notable.symbols)
         survey.catch_up()
-        symbols = dict(_symbols(module, notable, survey.uses))
+        symbols = dict(_symbols(module, notable, survey.uses, imports))
         exported = _exported(module)
         if survey.loads.needs_another_look():
             survey.restart()
         elif survey.done == len(lowered) and known == len(notable.symbols):
             break
     uses = sorted(survey.uses, key=lambda use: (use.line, use.column))
-    lines = {
-        name: scopes[0].at.lineno
-        for name, scopes in module.graph.definitions.items()
-        if isinstance(scopes[0].at, ast.stmt)
-    }
     seeds = module.catalog.seeds
     called = [path for use in uses if use.name for path in use.paths]
     return Facts(
@@ -76,7 +80,7 @@ def extract(
             not module.catalog.words["seed_imports"].isdisjoint(i.names)
             for i in imports
         ),
-        details=Raw(msgpack.encode(Details(symbols, tuple(uses), lines, exported))),
+        details=Raw(msgpack.encode(Details(symbols, tuple(uses), exported))),
     )
 
 
@@ -156,26 +160,30 @@ def imports_of(module: Module) -> Iterator[Import]:
 
 
 def _symbols(
-    module: Module, notable: Notable, uses: list[Use]
+    module: Module, notable: Notable, uses: list[Use], imports: tuple[Import, ...]
 ) -> Iterator[tuple[str, Symbol]]:
     """The definitions that can change how another file's use is judged."""
     graph, catalog = module.graph, module.catalog
     # A class whose fields a use rests on must be found by its heirs, by any name.
     fields = (field for use in uses for field in (*use.assumes, use.receiver) if field)
     names = notable.symbols.union(field.rpartition(".")[0] for field in fields)
-    for scope in list(graph.lowered):
-        if scope.is_class and (
-            scope.bases or not catalog.untyped.keys().isdisjoint(scope.cells)
-        ):
-            names.add(scope.name)
+    for scope in graph.lowered:
         if not scope.is_function:
-            names.update(scope.qualify(n) for n in catalog.untyped.keys() & scope.cells)
+            like_writers = catalog.untyped.keys() & scope.cells.keys()
+            names.update(map(scope.qualify, like_writers))
+            if scope.is_class and (scope.bases or like_writers):
+                names.add(scope.name)
     is_package = graph.package == module.name
+    homes = homes_of(imports) if is_package else {}
     for name, cell in graph.top.cells.items():
         for option in cell.options:
-            value = option.value if isinstance(option, Typed) else option
-            if isinstance(value, Call) or (is_package and isinstance(value, Imported)):
+            value = option.value if type(option) is Typed else option
+            if type(value) is Call:
                 names.add(name)
+            # What is imported under its own name shows in the imports.
+            elif is_package and type(value) is Imported:
+                if len(cell.options) > 1 or value.path != f"{homes.get(name)}.{name}":
+                    names.add(name)
     for name in sorted(names):
         if symbol := module.symbols.symbol(module.name, name):
             yield name, symbol

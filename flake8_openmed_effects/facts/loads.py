@@ -154,11 +154,9 @@ class LoadFinder:
 
     def _modules(self, paths: Iterable[str]) -> Iterator[str]:
         """The paths that may be a lazy module, or on the way to a legacy one."""
-        legacy = self._module.catalog.legacy_modules
+        above_legacy = self._module.catalog.legacy_parents
         for path in paths:
-            if self._interest.is_led(path) or any(
-                name.startswith(path + ".") for name in legacy
-            ):
+            if path in above_legacy or self._interest.is_led(path):
                 if is_dotted_name(path):
                     yield path
 

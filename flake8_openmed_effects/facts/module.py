@@ -133,8 +133,8 @@ class Module:
         read = sum(scope.is_lowered for scope in self._functions)
         return read / max(len(self._functions), 1)
 
-    def confirm(self) -> None:
-        self.source.confirm(map(_definition, self._functions))
+    def unparsed(self) -> list[str]:
+        return self.source.unparsed(map(_definition, self._functions))
 
     def discard(self) -> None:
         """Break the cycles: the garbage collector is slow to walk a syntax tree."""

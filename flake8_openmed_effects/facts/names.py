@@ -116,7 +116,13 @@ class Names:
             return
         scope.bindings.append((name, value))
         self.state.values[name] = value
-        self.give(scope.cell(name), value)
+        cell = scope.cells.get(name)
+        if cell is None:
+            cell = scope.cells[name] = Cell(name, scope)
+        if scope.is_function or type(value) is Const:
+            cell.options.append(value)
+        else:
+            self.give(cell, value)
 
     def give(self, cell: Cell, value: Node) -> None:
         cell.options.append(value)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from .source import Function, Source, UnreadableSource, is_valid, parse
+from .source import Function, Source, UnreadableSource, parse
 
 # With these, leading spaces may not be the indentation, or it may be past its limit.
 _ODD_LAYOUT = ("\t", "\f", "\r", "\\\n", " " * 100)
@@ -37,7 +37,8 @@ class Outline(Source):
         # By first line: each function's indentation and text.
         self._cut: dict[int, tuple[int, str]] = {}
         self.text = text
-        is_odd = any(odd in text for odd in _ODD_LAYOUT)
+        # One character is far quicker to find than several.
+        is_odd = any(odd[0] in text and odd in text for odd in _ODD_LAYOUT)
         self.tree = _tree(text if is_odd else "".join(self._with_stubs()))
 
     def complete(self, function: Function) -> None:
@@ -49,18 +50,18 @@ class Outline(Source):
                 whole = cast(ast.If, whole).body[0]
             vars(function).update(vars(whole), decorator_list=function.decorator_list)
 
-    def confirm(self, outermost: Iterable[Function]) -> None:
+    def unparsed(self, outermost: Iterable[Function]) -> list[str]:
         alike: dict[int, list[str]] = {}
         for function in outermost:
             if function.lineno in self._cut:
                 indent, text = self._cut.pop(function.lineno)
                 alike.setdefault(indent, []).append(text)
-        # A stub that is left over lay in a string, or inside another function.
-        if self._cut or not all(
-            is_valid(_standing_alone(_FENCE.join(texts), indent))
-            for indent, texts in alike.items()
-        ):
+        if self._cut:  # A stub lay in a string, or inside another function.
             raise WrongOutline
+        return [
+            _standing_alone(_FENCE.join(texts), indent)
+            for indent, texts in alike.items()
+        ]
 
     def _with_stubs(self) -> Iterator[str]:
         text, line, done = self.text, 1, 0

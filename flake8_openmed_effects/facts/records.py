@@ -1,6 +1,7 @@
 """The cacheable facts of one module. Of string literals they hold only dotted names."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Raw, Struct
@@ -52,6 +53,11 @@ class Import(Record, frozen=True):
     column: int
     type_only: bool = False
     bound: str = ""
+
+
+def homes_of(imports: Iterable[Import]) -> dict[str, str]:
+    """The module that each name is last imported from."""
+    return {name: each.module for each in imports for name in each.names}
 
 
 class Mention(Record, frozen=True):
@@ -120,7 +126,6 @@ class Details(Record, frozen=True):
 
     symbols: dict[str, Symbol] = {}
     uses: tuple[Use, ...] = ()
-    lines: dict[str, int] = {}
     exported: tuple[str, ...] = ()
 
 

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from .nodes import Call, Cell, Choice, Node, Param
 from .records import MODULE_OWNER
-from .source import Function
+from .source import Definition
 
 # A tested value, and which way the test went.
 Condition = tuple[Node, bool]
 # A parameter that was called, and the conditions under which it was.
 ParamCall = tuple[str, frozenset[Condition]]
+
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 
 class Escape(NamedTuple):
@@ -100,11 +102,29 @@ class Scope:
 
     def decorator_names(self) -> Iterator[str]:
         """The last name that each decorator is spelled with."""
-        assert isinstance(self.at, Function | ast.ClassDef)
+        assert isinstance(self.at, Definition)
         return map(spelled_name, self.at.decorator_list)
 
     def decorated_with(self, *names: str) -> bool:
         return any(name in names for name in self.decorator_names())
+
+
+def definition_lines(tree: ast.Module) -> dict[str, int]:
+    """By qualified name, where each function and class is first defined."""
+    lines: dict[str, int] = {}
+    pending: list[tuple[ast.AST, str]] = [(tree, "")]
+    while pending:
+        node, prefix = pending.pop()
+        if isinstance(node, Definition):
+            lines.setdefault(prefix + node.name, node.lineno)
+            prefix += f"{node.name}."
+        pending += [(child, prefix) for child in reversed(inner_blocks(node))]
+    return lines
+
+
+def inner_blocks(node: ast.AST) -> list[ast.AST]:
+    """The statements, handlers and cases that stand directly inside a statement."""
+    return [child for field in _BLOCKS for child in getattr(node, field, ())]
 
 
 def spelled_name(expression: ast.AST) -> str:

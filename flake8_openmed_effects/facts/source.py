@@ -10,6 +10,7 @@ from functools import cached_property
 from importlib.util import decode_source
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = Function | ast.ClassDef
 
 MAX_BYTES = 16 * 2**20
 TOO_LARGE = "it is larger than 16 MiB"
@@ -43,8 +44,9 @@ class Source:
     def complete(self, function: Function) -> None:
         """Give an outermost function its signature and body, if it lacks them."""
 
-    def confirm(self, outermost: Iterable[Function]) -> None:
-        """Check whatever has not been parsed yet, once the reading is done."""
+    def unparsed(self, outermost: Iterable[Function]) -> list[str]:
+        """Once the reading is done: the texts that must be valid for it to hold."""
+        return []
 
     def column(self, at: ast.expr | ast.stmt | ast.alias | ast.arg) -> int:
         """One-based and in characters, where `ast` counts bytes."""

@@ -20,8 +20,8 @@ from .nodes import (
     Unknown,
     leaves,
 )
-from .scopes import Scope, State, merge, spelled_name
-from .source import Function
+from .scopes import Scope, State, inner_blocks, merge, spelled_name
+from .source import Definition, Function
 
 
 def lower_module(graph: ModuleGraph) -> None:
@@ -59,11 +59,7 @@ def note_imports(graph: ModuleGraph, scope: Scope) -> None:
                 if isinstance(node, ast.If) and _is_type_checking(node)
                 else ()
             )
-            pending += [
-                (child, type_only or child in hidden)
-                for child in ast.iter_child_nodes(node)
-                if isinstance(child, ast.stmt | ast.excepthandler | ast.match_case)
-            ]
+            pending += [(c, type_only or c in hidden) for c in inner_blocks(node)]
 
 
 def _is_type_checking(statement: ast.If) -> bool:
@@ -106,7 +102,7 @@ class Statements(Assignments):
             self.bind(param.name, param)
         self.block(definition.body)
 
-    def _header(self, definition: Function | ast.ClassDef) -> None:
+    def _header(self, definition: Definition) -> None:
         for expression in definition.decorator_list:
             decorator = self.value(expression)
             if isinstance(expression, ast.Call):
@@ -119,7 +115,7 @@ class Statements(Assignments):
         for type_param in getattr(definition, "type_params", ()):
             self._plain(type_param)
 
-    def _define(self, definition: Function | ast.ClassDef) -> Scope:
+    def _define(self, definition: Definition) -> Scope:
         outer = self.scope
         scope = Scope(outer.qualify(definition.name), definition, outer)
         self.graph.definitions.setdefault(scope.name, []).append(scope)

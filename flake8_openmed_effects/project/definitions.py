@@ -7,7 +7,7 @@ from msgspec import msgpack
 
 from .. import catalog
 from ..catalog.patterns import root_name
-from ..facts.records import LAZY_HOOK, Details, Facts, Symbol
+from ..facts.records import LAZY_HOOK, Details, Facts, Symbol, homes_of
 from .layout import Layout, SourceFile
 
 _DECODER = msgpack.Decoder(Details)
@@ -60,8 +60,7 @@ class Definitions:
 
     def _imported(self, path: str) -> dict[str, str]:
         if path not in self._homes:
-            imports = self.facts[path].imports
-            self._homes[path] = {n: each.module for each in imports for n in each.names}
+            self._homes[path] = homes_of(self.facts[path].imports)
         return self._homes[path]
 
     def stars(self, module: str, name: str) -> Iterable[str]:

@@ -7,8 +7,6 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cached_property
-from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -24,8 +22,6 @@ _NOT_SOURCE = frozenset(
 )
 _PROJECT_FILES = ("pyproject.toml", "setup.py")
 _MAX_ALIASES = 8
-# Up to here, choosing what to read saves too little time to be worth a risk.
-SMALL_BYTES = 16 * 2**20
 
 
 class SourceFile(NamedTuple):
@@ -53,6 +49,7 @@ class Layout:
         self.unlistable: list[str] = []
         self.import_roots: dict[str, None] = {}
         self._visits: dict[tuple[int, int], int] = {}
+        self._sizes: dict[str, int] = {}
         self._through_links: set[str] = set()
         self.files: dict[str, SourceFile] = {}
         self.modules: dict[str, list[SourceFile]] = {}
@@ -86,15 +83,12 @@ class Layout:
         layout.add(file)
         return layout
 
-    @cached_property
-    def is_small(self) -> bool:
-        paths = (f.path for f in self.files.values() if f.standing != "excluded")
-        return all(total <= SMALL_BYTES for total in accumulate(map(self.size, paths)))
-
     def size(self, path: str) -> int:
-        with suppress(OSError):
-            return os.path.getsize(self.absolute(path))
-        return 0
+        if path not in self._sizes:
+            self._sizes[path] = 0
+            with suppress(OSError):
+                self._sizes[path] = os.path.getsize(self.absolute(path))
+        return self._sizes[path]
 
     def checked(self) -> list[SourceFile]:
         return [file for file in self.files.values() if file.standing == "checked"]

@@ -6,13 +6,13 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .layout import Layout
 from .reader import Reader
 
 if TYPE_CHECKING:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -30,26 +30,44 @@ def default_workers() -> int:
     return min(len(affinity) if affinity else os.cpu_count() or 1, _MAX_WORKERS)
 
 
+class _Task:
+    future: "Future[list[Any]]"
+
+    def __init__(self, work: Callable[[Reader, Any], Any], batch: list[Any]) -> None:
+        self.work = work
+        self.batch = batch
+
+
 class Pool:
     def __init__(self, reader: Reader, workers: int) -> None:
         self._reader = reader
         self._workers = workers
         self._executor: ProcessPoolExecutor | None = None
+        self._tasks: list[_Task] = []
 
     def map(
         self, work: Callable[[Reader, Job], Result], jobs: Sequence[tuple[Job, int]]
     ) -> Iterator[tuple[Job, Result]]:
-        """Each job comes with its size. Results come in no set order."""
+        """Each job comes with its size. Results come in no set order.
+
+        Workers start at once, and ahead of any earlier jobs that are still waiting.
+        """
         total = sum(size for _, size in jobs)
         is_worth_it = len(jobs) > 1 and (self._executor or total > _WORTH_SHARING)
         executor = self._start() if is_worth_it else None
         if executor is None:
-            yield from ((job, work(self._reader, job)) for job, _ in jobs)
-            return
-        batches = list(_batches(jobs, min(_BATCH_BYTES, total // (4 * self._workers))))
-        futures = [executor.submit(_run, work, batch) for batch in batches]
-        for batch, future in zip(batches, futures, strict=True):
-            yield from zip(batch, future.result(), strict=True)
+            return ((job, work(self._reader, job)) for job, _ in jobs)
+        overtaken = [task for task in self._tasks if task.future.cancel()]
+        limit = min(_BATCH_BYTES, total // (4 * self._workers))
+        tasks = [_Task(work, batch) for batch in _batches(jobs, limit)]
+        self._tasks = tasks + overtaken
+        for task in self._tasks:
+            task.future = executor.submit(_run, task.work, task.batch)
+        return (
+            pair
+            for task in tasks
+            for pair in zip(task.batch, task.future.result(), strict=True)
+        )
 
     def close(self) -> None:
         if self._executor is not None:

@@ -1,11 +1,12 @@
 """A project as the rules see it: its files, their facts, and its manifest."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -14,6 +15,8 @@ from ..catalog.patterns import last_name, root_name
 from ..facts.effects import effects_of, looks_like_writer
 from ..facts.linker import Linker
 from ..facts.records import DYNAMIC, Details, Facts
+from ..facts.scopes import definition_lines
+from ..facts.source import UnreadableSource, parse
 from .config import load_config
 from .definitions import Definitions
 from .files import InvalidFile
@@ -21,6 +24,8 @@ from .layout import Layout, SourceFile
 from .manifest import Manifest, Owner, Row, read_manifest
 from .overrides import Overrides
 from .store import Options, Store
+
+T = TypeVar("T")
 
 
 class Site(NamedTuple):
@@ -50,6 +55,7 @@ class Project:
         self.config = self.layout.config
         self.catalog = catalog.load(self.config.policy)
         self._inventories: dict[str, Inventory] = {}
+        self._lines: dict[str, dict[str, int]] = {}
 
     @classmethod
     def at(cls, root: Path, options: Options | None = None) -> Self:
@@ -60,6 +66,15 @@ class Project:
     ) -> "Project":
         """The project as it would be with these texts in place of its files."""
         return Project(self.store.edited(layout or self.layout, buffers))
+
+    def promptly(self, work: Callable[["Project"], T]) -> T:
+        """`work(self)`, begun while the last syntax checks are still running."""
+        if self.config.problem:  # Then no file is read.
+            return work(self)
+        likely = Project(self.store)
+        likely.facts = self.store.likely_facts
+        result = work(likely)
+        return result if self.facts == likely.facts else work(self)
 
     def __enter__(self) -> Self:
         return self
@@ -131,6 +146,15 @@ class Project:
 
     def details(self, file: SourceFile) -> Details:
         return self.definitions.details(file)
+
+    def lines(self, file: SourceFile) -> dict[str, int]:
+        """Where each definition stands. Few runs ask, so the file is parsed anew."""
+        if file.path not in self._lines:
+            self._lines[file.path] = {}
+            with suppress(UnreadableSource):  # The file's facts report it.
+                tree = parse(self.store.reader.text(file.path))
+                self._lines[file.path] = definition_lines(tree)
+        return self._lines[file.path]
 
     def is_unread(self, module: str) -> bool:
         """Whether a file of this module could not be parsed."""

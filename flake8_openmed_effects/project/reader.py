@@ -3,8 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -40,7 +39,6 @@ class Entry(Struct, Generic[T], array_like=True, gc=False):
     """What was found in a file, with all that it was found from.
 
     `depends` has the digest of each module whose constants were folded in.
-    `share_read` is the part of the file's functions that had to be read.
     """
 
     module: str
@@ -50,6 +48,16 @@ class Entry(Struct, Generic[T], array_like=True, gc=False):
     depends: dict[str, bytes]
     found: T
     is_whole: bool = True
+
+
+class Draft(NamedTuple):
+    """Facts that hold if the `unparsed` parts of the file are valid Python.
+
+    `share_read` is the part of its functions that had to be read.
+    """
+
+    entry: Entry[Facts]
+    unparsed: Sequence[str] = ()
     share_read: float = 1.0
 
 
@@ -84,11 +92,29 @@ class Reader:
     def text(self, path: str) -> str:
         return self._decode(path, self._content(path))
 
-    def facts(self, reading: Reading) -> Entry[Facts]:
-        if not reading.is_whole:
-            with suppress(WrongOutline):
-                return self._facts(reading, Outline)
-        return self._facts(reading, Source)
+    def facts(self, reading: Reading) -> Draft:
+        file, is_whole, leads = reading
+        stamp = self.stamp(file.path)
+        entry = Entry(file.module, b"", stamp, leads, {}, Facts(), is_whole)
+        try:
+            with deep_stack():
+                # Freed last and in one piece, a tree leaves memory in better order.
+                parsed = (Source if is_whole else Outline)(self._open(file, entry))
+                module = self._module(file, parsed, entry.depends, is_whole)
+                imports = tuple(imports_of(module))
+                bound = likely_leads(imports, self.layout, module.catalog, is_whole)
+                entry.leads = tuple(sorted(bound.union(leads)))
+                entry.found = extract(module, imports, entry.leads, self.layout.roots)
+                draft = Draft(entry, module.unparsed(), module.share_read())
+                module.discard()
+                return draft
+        except WrongOutline:
+            return self.facts(reading._replace(is_whole=True))
+        except UnreadableSource as problem:
+            entry.found = Facts(failure=(problem.line, problem.reason))
+        except RecursionError:
+            entry.found = Facts(failure=(1, source.TOO_DEEP))
+        return Draft(entry)
 
     def flows(self, file: SourceFile) -> Entry[Flows]:
         from ..facts.flows import extract_flows
@@ -102,28 +128,6 @@ class Reader:
                 module.discard()
         except (UnreadableSource, RecursionError):
             pass  # The file's facts report it.
-        return entry
-
-    def _facts(self, reading: Reading, parser: type[Source]) -> Entry[Facts]:
-        file, is_whole, leads = reading
-        stamp = self.stamp(file.path)
-        entry = Entry(file.module, b"", stamp, leads, {}, Facts(), is_whole)
-        try:
-            with deep_stack():
-                # Freed last and in one piece, a tree leaves memory in better order.
-                parsed = parser(self._open(file, entry))
-                module = self._module(file, parsed, entry.depends, is_whole)
-                imports = tuple(imports_of(module))
-                bound = likely_leads(imports, self.layout, module.catalog, is_whole)
-                entry.leads = tuple(sorted(bound.union(leads)))
-                entry.found = extract(module, imports, entry.leads, self.layout.roots)
-                entry.share_read = module.share_read()
-                module.confirm()
-                module.discard()
-        except UnreadableSource as problem:
-            entry.found = Facts(failure=(problem.line, problem.reason))
-        except RecursionError:
-            entry.found = Facts(failure=(1, source.TOO_DEEP))
         return entry
 
     def _open(self, file: SourceFile, entry: Entry[T]) -> str:

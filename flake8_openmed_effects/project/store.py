@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,15 +16,18 @@ from .definitions import Definitions
 from .layout import Layout, SourceFile
 from .leads import Leads
 from .pool import Pool, default_workers
-from .reader import Entry, Reader, Reading
+from .reader import Draft, Entry, Reader, Reading
+from .syntax import SyntaxChecks
+from .trial import trial_files, try_shortcuts
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+# By path.
+_Entries = dict[str, Entry[Facts]]
 
-_INDEX = "facts"
-# The shortcuts are tried on this much source, and kept if they spare most functions.
-_TRIAL_BYTES = 2 * 2**20
-_MAX_SHARE_READ = 1 / 3
+# Names in the cache. No file of a project has such a path.
+_WHOLE_FACTS = "/facts"
+_OUTLINED_FACTS = "/facts with shortcuts"
 
 
 class Options(Struct, frozen=True):
@@ -50,13 +52,15 @@ class Store:
         self._buffers = buffers
         self._saved: Store | None = None
         self._pool = Pool(self.reader, options.workers or default_workers())
+        self._checks = SyntaxChecks(self._pool)
+        self._is_cache_behind = False
         self._cache = None
         if options.use_cache:
             config, borrowed = layout.config, options.borrow_cache_of
-            context = config.policy, sorted(layout.roots), layout.is_small
+            context = config.policy, sorted(layout.roots)
             self._cache = Cache(borrowed or config.root, context, writable=not borrowed)
         self._digests: dict[str, bytes] = {}
-        self._entries: dict[str, Entry[Facts]] = {}
+        self._entries: _Entries = {}
         self._flows: dict[str, Flows] = {}
 
     def edited(self, layout: Layout, buffers: Mapping[str, str]) -> "Store":
@@ -70,15 +74,27 @@ class Store:
 
     @cached_property
     def facts(self) -> dict[str, Facts]:
-        files = [f for f in self._layout.files.values() if f.standing != "excluded"]
+        facts = self.likely_facts
+        while failed := self._checks.failed():
+            files = [file for file in self._files if file.path in failed]
+            self._read([Reading(file, is_whole=True) for file in files])
+            self._follow_leads(self._files)
+            facts = self._found()
+        if self._cache and self._is_cache_behind:
+            self._cache.write(self._index, self._entries)
+        return facts
+
+    @cached_property
+    def likely_facts(self) -> dict[str, Facts]:
+        """The facts, unless a function that was not read proves to be invalid."""
         if self._saved is None:
-            self._update_cache(files)
+            self._update_from_cache()
         else:
             known = {path: self._saved._entries[path] for path in self._saved.facts}
             unsaved = {path: self.reader.digest(path) for path in self._buffers}
             self._digests = self._saved._digests | unsaved
-            self._update(files, known)
-        return {file.path: self._entries[file.path].found for file in files}
+            self._update(known)
+        return self._found()
 
     def flows(self, files: Iterable[SourceFile]) -> dict[str, Flows]:
         """The calls and flows of these files. Many at once are read in parallel."""
@@ -106,63 +122,79 @@ class Store:
     def close(self) -> None:
         self._pool.close()
 
-    def _update_cache(self, files: list[SourceFile]) -> None:
-        cached = (
-            self._cache and self._cache.read(_INDEX, dict[str, Entry[Facts]])
-        ) or {}
+    @cached_property
+    def _files(self) -> list[SourceFile]:
+        return [f for f in self._layout.files.values() if f.standing != "excluded"]
+
+    @property
+    def _index(self) -> str:
+        return _WHOLE_FACTS if self._is_whole else _OUTLINED_FACTS
+
+    @cached_property
+    def _is_whole(self) -> bool:
+        if self._saved is not None:
+            return self._saved._is_whole
+        largest = trial_files(self._files, self._layout.size)
+        drafts = try_shortcuts(largest, self._cache, self._digest, self._drafts)
+        self._keep(drafts or {})
+        return drafts is None
+
+    def _found(self) -> dict[str, Facts]:
+        return {file.path: self._entries[file.path].found for file in self._files}
+
+    def _update_from_cache(self) -> None:
+        cached = (self._cache and self._cache.read(self._index, _Entries)) or {}
         restamped = [
             self._note_digest(file.path, cached[file.path])
-            for file in files
+            for file in self._files
             if file.path in cached
         ]
-        is_changed = self._update(files, cached)
-        if self._cache and (is_changed or any(restamped)):
-            self._cache.write(_INDEX, self._entries)
+        self._is_cache_behind = self._update(cached) or any(restamped)
 
-    def _update(self, files: list[SourceFile], known: dict[str, Entry[Facts]]) -> bool:
+    def _update(self, known: _Entries) -> bool:
         """Keep the known entries that hold, and read the rest; false if all held."""
-        is_whole = self._layout.is_small or any(e.is_whole for e in known.values())
-        jobs = []
-        for file in files:
+        jobs, stale = [], []
+        for file in self._files:
             entry = known.get(file.path)
             if entry and self._holds(entry, file):
                 self._entries[file.path] = entry
-            else:  # An edit seldom changes the leads, so the old ones save a round.
-                jobs.append(Reading(file, is_whole, entry.leads if entry else ()))
-        if not known and not is_whole:
-            jobs = self._after_a_trial(jobs)
-        is_same_set = known.keys() == {file.path for file in files}
-        is_changed = bool(jobs) or not is_same_set
-        while jobs or not is_same_set:
-            read = [job.file for job in jobs]
-            before = [self._entries.get(f.path) or known.get(f.path) for f in read]
-            self._read(jobs)
-            # Other files are affected only by a change in what these offer them.
-            is_local = is_same_set and all(
-                old and not self._offers_more(file, old.found)
-                for old, file in zip(before, read, strict=True)
-            )
-            jobs = self._short_of_leads(read if is_local else files)
-            is_same_set = True
-        return is_changed
+                continue
+            stale.append(file)
+            if file.path not in self._entries:  # Or else the trial has read it.
+                # An edit seldom changes the leads, so the old ones save a round.
+                jobs.append(Reading(file, self._is_whole, entry.leads if entry else ()))
+        self._read(jobs)
+        if known.keys() != self._entries.keys():
+            self._follow_leads(self._files)
+            return True
+        self._follow_leads(self._affected_by(stale, known))
+        return bool(stale)
 
-    def _after_a_trial(self, jobs: list[Reading]) -> list[Reading]:
-        """What is left to read, once the largest files have tried the shortcuts."""
-        sizes = {job: self._layout.size(job.file.path) for job in jobs}
-        by_size = sorted(jobs, key=sizes.__getitem__, reverse=True)
-        totals = accumulate(map(sizes.__getitem__, by_size))
-        count = 1 + sum(total < _TRIAL_BYTES for total in totals)
-        self._read(by_size[:count])
-        shares = [entry.share_read for entry in self._entries.values()]
-        if sum(shares) > _MAX_SHARE_READ * count:
-            return [job._replace(is_whole=True) for job in jobs]
-        return by_size[count:]
+    def _follow_leads(self, files: list[SourceFile]) -> None:
+        while jobs := self._short_of_leads(files):
+            before = self._entries.copy()
+            self._read(jobs)
+            files = self._affected_by([job.file for job in jobs], before)
+
+    def _affected_by(
+        self, read: list[SourceFile], before: Mapping[str, Entry[Facts]]
+    ) -> list[SourceFile]:
+        """Other files are affected only by a change in what these offer them."""
+        is_local = not any(self._offers_more(f, before[f.path].found) for f in read)
+        return read if is_local else self._files
 
     def _read(self, jobs: list[Reading]) -> None:
+        self._keep(self._drafts(jobs))
+
+    def _drafts(self, jobs: list[Reading]) -> dict[str, Draft]:
         sized = [(job, self._layout.size(job.file.path)) for job in jobs]
-        for job, entry in self._run(Reader.facts, sized):
-            self._entries[job.file.path] = entry
-            self._digests[job.file.path] = entry.digest
+        return {job.file.path: draft for job, draft in self._run(Reader.facts, sized)}
+
+    def _keep(self, drafts: dict[str, Draft]) -> None:
+        self._checks.start(drafts)
+        for path, draft in drafts.items():
+            self._entries[path] = draft.entry
+            self._digests[path] = draft.entry.digest
 
     def _offers_more(self, file: SourceFile, old: Facts) -> bool:
         """Whether a file's change may give other files new leads."""
@@ -181,6 +213,8 @@ class Store:
 
     def _short_of_leads(self, files: list[SourceFile]) -> list[Reading]:
         """The files that import a notable name which they were read without."""
+        if not files:
+            return []
         facts = {path: entry.found for path, entry in self._entries.items()}
         leads = Leads(Definitions(self._layout, facts))
         jobs = []

@@ -205,6 +205,12 @@ class Units:
             is not None
         )
 
+    def may_define(self, file: SourceFile, name: str) -> bool:
+        definition = rf"(?:def|class)[\s\\]+{re.escape(name)}\b"
+        return self.mentions(file, name) and bool(
+            re.search(definition, self._text(file))
+        )
+
     def _may_export(self, module: str, name: str) -> bool:
         return any(
             self.has_name(file, name) or self.mentions(file, "import *")

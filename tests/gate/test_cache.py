@@ -118,17 +118,35 @@ def test_cached_uncached_serial_and_parallel_runs_agree(
     assert result(trust_stamps=True) == serial
 
 
-@pytest.mark.parametrize(("posting", "rounds"), [(9, [1, 3]), (1, [1, 2])])
+@pytest.fixture
+def rounds(sample, monkeypatch):
+    """How many files each round reads, once the largest has so many writers."""
+    monkeypatch.setattr("flake8_openmed_effects.project.trial.SMALL_BYTES", -1)
+    monkeypatch.setattr("flake8_openmed_effects.project.trial.TRIAL_BYTES", 1)
+    sample.write({"app/b.py": "", "app/c.py": ""}, "")
+
+    def check(posting):
+        calls = ["post"] * posting + ["look"] * (9 - posting)
+        lines = (f"def f{n}(c): c.{call}()\n" for n, call in enumerate(calls))
+        sample.write({"app/a.py": "".join(lines)})
+        totals = []
+        options = Options(progress=lambda done, total: totals.append((done, total)))
+        with Project.at(sample.root, options) as project:
+            assert len(Gate(project).findings()) == posting
+        return [total for done, total in totals if done == total]
+
+    return check
+
+
+@pytest.mark.parametrize(("posting", "expected"), [(9, [1, 3]), (1, [1, 2])])
 def test_shortcuts_are_kept_only_if_they_spare_most_functions(
-    sample, monkeypatch, posting, rounds
+    rounds, posting, expected
 ):
-    monkeypatch.setattr("flake8_openmed_effects.project.layout.SMALL_BYTES", -1)
-    monkeypatch.setattr("flake8_openmed_effects.project.store._TRIAL_BYTES", 1)
-    calls = ["post"] * posting + ["look"] * (9 - posting)
-    largest = "".join(f"def f{n}(c): c.{call}()\n" for n, call in enumerate(calls))
-    sample.write({"app/a.py": largest, "app/b.py": "", "app/c.py": ""}, "")
-    totals = {}
-    options = Options(progress=lambda done, total: totals.setdefault(total))
-    with Project.at(sample.root, options) as project:
-        assert len(Gate(project).findings()) == posting
-    assert list(totals) == rounds
+    assert rounds(posting) == expected
+    assert rounds(posting) == []
+
+
+def test_a_cache_does_not_keep_the_shortcuts_on(rounds):
+    assert rounds(1) == [1, 2]
+    assert rounds(9) == [1, 3]
+    assert rounds(2) == [1]

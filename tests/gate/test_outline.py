@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from flake8_openmed_effects.facts.outline import Outline, WrongOutline
 from flake8_openmed_effects.facts.source import Function, is_valid
+from flake8_openmed_effects.project import pool
 from flake8_openmed_effects.project.project import Project
 from flake8_openmed_effects.project.store import Options
 from flake8_openmed_effects.rules.gate import Gate
@@ -59,7 +60,7 @@ def by_python(text):
 def completed(outline):
     for function in list(outermost(outline.tree)):
         outline.complete(function)
-    outline.confirm(outermost(outline.tree))
+    assert outline.unparsed(outermost(outline.tree)) == []
     return described(outline.tree)
 
 
@@ -67,10 +68,11 @@ def assert_agrees_or_gives_up(text):
     """If the functions pass unread, the file is valid and they are what it holds."""
     try:
         unread = Outline(text)
-        unread.confirm(outermost(unread.tree))
+        unparsed = unread.unparsed(outermost(unread.tree))
     except WrongOutline:
         return
-    assert completed(Outline(text)) == by_python(text)
+    if all(map(is_valid, unparsed)):
+        assert completed(Outline(text)) == by_python(text)
 
 
 def test_usual_functions_are_left_out_until_they_are_needed():
@@ -132,16 +134,32 @@ def test_validity_is_that_of_the_parser():
     assert not is_valid("x = 1\n" * 10_000 + "nothing nothing")
 
 
-def findings(sample, source):
-    sample.write({"app/m.py": source}, config="")
-    with Project.at(sample.root, Options(use_cache=False)) as project:
-        return [(f.code, f.line) for f in Gate(project).findings()]
+def findings(sample, source, **options):
+    """The same from a prompt start as from a cache that it left, or from none."""
+    other = "from app.m import client\ndef g(): client.set(1)\n"
+    sample.write({"app/m.py": source, "app/n.py": other}, config="")
+    with Project.at(sample.root, Options(**options)) as project:
+        found = project.promptly(lambda read: Gate(read).findings())
+    for use_cache in True, False:
+        with Project.at(sample.root, Options(use_cache=use_cache)) as project:
+            assert Gate(project).findings() == found
+    return [(f.code, f.line) for f in found]
 
 
 @pytest.mark.parametrize("call", ["len(x)", "x.post('/')"])
 def test_an_error_in_a_function_is_reported_on_its_line(sample, reading, call):
     source = f"import os\ndef f(x):\n    {call}\n    x = = 1\n"
     assert findings(sample, source) == [("OME001", 4)]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_nothing_rests_on_a_file_that_proves_invalid(
+    sample, reading, monkeypatch, workers
+):
+    monkeypatch.setattr(pool, "_WORTH_SHARING", 0)
+    source = "import redis\nclient = redis.Redis()\ndef f(x):\n    x = %s\n"
+    assert findings(sample, source % "= 1", workers=workers) == [("OME001", 4)]
+    assert findings(sample, source % "1", workers=workers) == [("OME102", 2)]
 
 
 def test_a_wrong_guess_loses_no_write(sample, reading):
