@@ -22,6 +22,7 @@ from .nodes import (
 )
 from .scopes import Scope, spelled_name
 from .source import Function
+from .telling import FHIR_WORDS
 
 _SEGMENT = re.compile(r"/([A-Z][A-Za-z]+)\b(?![.-])")
 _RELATIVE = re.compile(r"([A-Z][A-Za-z]+)(?:[/?]|$)")
@@ -35,11 +36,8 @@ _MAX_NODES = 200
 def may_read_fhir(module: Module) -> bool:
     text, words, listed = module.source.text, module.catalog.words, module.words.listed
     return (
-        "ehr" in listed
+        not listed.isdisjoint(FHIR_WORDS)
         or not listed.isdisjoint(words["telling_reads"])
-        or "fhir" in text
-        or "FHIR_" in text
-        or "ubscription" in text
         or any(f"/{name}" in text for name in listed & words["fhir_types"])
     )
 
@@ -114,7 +112,7 @@ def is_subscription_view(module: Module, scope: Scope) -> bool:
     at = scope.at
     if not isinstance(at, Function) or not _names_subscription(module, [scope.name]):
         return False
-    module.source.complete(at)
+    module.source.complete([at])
     return [param.arg for param in at.args.args[:1]] == ["request"]
 
 

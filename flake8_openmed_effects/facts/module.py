@@ -3,6 +3,7 @@
 import ast
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import cast
 
 from ..catalog import Catalog
@@ -56,8 +57,8 @@ class Module:
         if is_whole:
             self.read_all()
         else:
-            importers = map(self.function_at, self.words.lines_with("import"))
-            for scope in dict.fromkeys(filter(None, importers)):
+            importers = self.functions_at(self.words.lines_with("import"))
+            for scope in dict.fromkeys(importers):
                 note_imports(self.graph, scope)
             self.read_mentions_of("global", declaration)
 
@@ -84,31 +85,22 @@ class Module:
             node = Attr(node, name, ast.Name(name))
         return self.folder.frozen(node)
 
-    def function_at(self, line: int) -> Scope | None:
-        """The outermost function whose code, its docstring aside, is on this line."""
-        index = bisect_right(self._starts, line) - 1
-        if index < 0:
-            return None
-        scope = self._functions[index]
-        at = _definition(scope)
-        if line > (at.end_lineno or 0):
-            return None
-        self.source.complete(at)
-        match at.body:
-            case [ast.Expr(value=ast.Constant()) as docstring, following, *_]:
-                if at.lineno < docstring.lineno <= line < following.lineno:
-                    is_alone = self.source.starts_line(docstring)
-                    return (
-                        None
-                        if is_alone and line <= (docstring.end_lineno or 0)
-                        else scope
-                    )
-        return scope if line <= (at.end_lineno or 0) else None
+    def functions_at(self, lines: Iterable[int]) -> list[Scope]:
+        """The outermost functions whose code, docstrings aside, is on these lines."""
+        found = []
+        for line in lines:
+            index = bisect_right(self._starts, line) - 1
+            if index >= 0 and not (scope := self._functions[index]).is_lowered:
+                if line <= (_definition(scope).end_lineno or 0):
+                    found.append((scope, line))
+        self._complete(scope for scope, _ in found)
+        return [scope for scope, line in found if self._is_code(scope, line)]
 
-    def read(self, scopes: Iterable[Scope | None]) -> None:
-        for scope in list(scopes):
-            if scope and scope.is_function and not scope.is_lowered:
-                self.source.complete(_definition(scope))
+    def read(self, scopes: Iterable[Scope]) -> None:
+        unread = [s for s in scopes if s.is_function and not s.is_lowered]
+        self._complete(unread)
+        for scope in unread:
+            if not scope.is_lowered:
                 lower_function(self.graph, scope)
 
     def read_all(self) -> None:
@@ -121,7 +113,7 @@ class Module:
             return
         if (name, shape) not in self._searched and (name, None) not in self._searched:
             self._searched.add((name, shape))
-            self.read(map(self.function_at, self.words.lines_with(name, shape)))
+            self.read(self.functions_at(self.words.lines_with(name, shape)))
 
     def read_writers_of(self, variable: Cell) -> None:
         """Read whatever could change what a module's variable holds."""
@@ -133,9 +125,6 @@ class Module:
         read = sum(scope.is_lowered for scope in self._functions)
         return read / max(len(self._functions), 1)
 
-    def unparsed(self) -> list[str]:
-        return self.source.unparsed(map(_definition, self._functions))
-
     def discard(self) -> None:
         """Break the cycles: the garbage collector is slow to walk a syntax tree."""
         for scope in self.graph.lowered:
@@ -144,6 +133,19 @@ class Module:
             vars(scope).clear()
         for part in self.graph, self.folder, self.symbols, self:
             vars(part).clear()
+
+    def _complete(self, scopes: Iterable[Scope]) -> None:
+        if functions := set(map(_definition, scopes)):
+            self.source.complete(sorted(functions, key=attrgetter("lineno")))
+
+    def _is_code(self, function: Scope, line: int) -> bool:
+        at = _definition(function)
+        match at.body:
+            case [ast.Expr(value=ast.Constant()) as docstring, following, *_]:
+                if at.lineno < docstring.lineno <= line < following.lineno:
+                    is_alone = self.source.starts_line(docstring)
+                    return not is_alone or line > (docstring.end_lineno or 0)
+        return line <= (at.end_lineno or 0)
 
 
 def _definition(scope: Scope) -> Function:

@@ -92,7 +92,7 @@ class Notable:
                 lines_with = module.words.lines_with
                 lines = [n for w, s in unseen.items() for n in lines_with(w, s)]
                 self._marked_lines = sorted(self._marked_lines + lines)
-                module.read(map(module.function_at, lines))
+                module.read(module.functions_at(lines))
             self._grow()
             rounds += 1
 

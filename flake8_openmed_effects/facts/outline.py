@@ -7,64 +7,87 @@ file must parse with stubs in their places, and so must each function on its own
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import NamedTuple, cast
 
+from .scopes import blocks
 from .source import Function, Source, UnreadableSource, parse
 
 # With these, leading spaces may not be the indentation, or it may be past its limit.
 _ODD_LAYOUT = ("\t", "\f", "\r", "\\\n", " " * 100)
 _FUNCTION = re.compile(
-    r"(?P<head>\n(?P<indent> *+)(?:async )?def \w++\().*+"
+    r"\n(?P<indent> *+)(?P<async>async )?def (?P<name>\w++)\(.*+"
     r"(?:\n(?:(?P=indent)[ )\]].*+| *+(?:#.*+)?$))*+",
-    re.MULTILINE,
+    re.MULTILINE | re.ASCII,
 )
 # A longer one could be nested so deeply that only building its tree fails.
 _MAX_LENGTH = 16_000
-# A function is parsed below as many blank lines as precede it, which adds up.
+# Functions are parsed below as many blank lines as precede them, which adds up.
 _MAX_LINE = 10_000
 # A comment, unless the function before it left a string open: then it is an error.
 _FENCE = "\n# \"\"\" $ ''' $"
+_NO_PARAMETERS = ast.arguments([], [], None, [], [], None, [])
 
 
 class WrongOutline(Exception):
     """The guess was wrong or the file is invalid. Parsing it whole will tell which."""
 
 
+class _Cut(NamedTuple):
+    """The text starts with the newline before the function."""
+
+    stub: Function
+    indent: int
+    text: str
+
+
 class Outline(Source):
     """Until it is completed, a function has only its decorators, name and lines."""
 
     def __init__(self, text: str) -> None:
-        # By first line: each function's indentation and text.
-        self._cut: dict[int, tuple[int, str]] = {}
+        self._cut: dict[Function, _Cut] = {}
+        # By its line: the functions in a row that one placeholder stands for.
+        self._rows: dict[int, list[Function]] = {}
         self.text = text
         # One character is far quicker to find than several.
         is_odd = any(odd[0] in text and odd in text for odd in _ODD_LAYOUT)
-        self.tree = _tree(text if is_odd else "".join(self._with_stubs()))
-
-    def complete(self, function: Function) -> None:
-        if function.lineno in self._cut:
-            indent, text = self._cut.pop(function.lineno)
-            above = "\n" * (function.lineno - 2)
-            whole = _tree(above + _standing_alone(text, indent)).body[0]
-            if indent:
-                whole = cast(ast.If, whole).body[0]
-            vars(function).update(vars(whole), decorator_list=function.decorator_list)
-
-    def unparsed(self, outermost: Iterable[Function]) -> list[str]:
-        alike: dict[int, list[str]] = {}
-        for function in outermost:
-            if function.lineno in self._cut:
-                indent, text = self._cut.pop(function.lineno)
-                alike.setdefault(indent, []).append(text)
-        if self._cut:  # A stub lay in a string, or inside another function.
+        self.tree = _tree(text if is_odd else "".join(self._with_placeholders()))
+        self._put_stubs_in(self.tree)
+        if self._rows:  # A placeholder lay in a string, or inside another function.
             raise WrongOutline
+
+    def complete(self, functions: Iterable[Function]) -> None:
+        for indent, cuts in self._take(functions).items():
+            parts: list[str] = []
+            line = 1
+            for stub, _, text in cuts:
+                parts += "\n" * (stub.lineno - 1 - line), text
+                line = stub.end_lineno or 0
+            found = _tree(_standing_alone("".join(parts), indent)).body
+            if indent:
+                found = cast(ast.If, found[0]).body
+            if [whole.lineno for whole in found] != [cut.stub.lineno for cut in cuts]:
+                raise WrongOutline
+            for (stub, _, _), whole in zip(cuts, found, strict=True):
+                vars(stub).update(vars(whole), decorator_list=stub.decorator_list)
+
+    def unparsed(self) -> list[str]:
         return [
-            _standing_alone(_FENCE.join(texts), indent)
-            for indent, texts in alike.items()
+            _standing_alone(_FENCE.join([cut.text for cut in cuts]), indent)
+            for indent, cuts in self._take(list(self._cut)).items()
         ]
 
-    def _with_stubs(self) -> Iterator[str]:
+    def _take(self, functions: Iterable[Function]) -> dict[int, list[_Cut]]:
+        """Those that are still stubs, by indentation."""
+        alike: dict[int, list[_Cut]] = {}
+        for function in functions:
+            if cut := self._cut.pop(function, None):
+                alike.setdefault(cut.indent, []).append(cut)
+        return alike
+
+    def _with_placeholders(self) -> Iterator[str]:
         text, line, done = self.text, 1, 0
+        row: list[Function] = []
+        row_indent = None
         for match in _FUNCTION.finditer(text):
             before, function = text[done : match.start()], match[0]
             if line > _MAX_LINE or _cuts_a_string(before) or _cuts_a_string(function):
@@ -72,12 +95,31 @@ class Outline(Source):
             length = function.count("\n")
             first = line + before.count("\n") + 1
             line, done = first + length - 1, match.end()
+            indent, is_async, name = match.groups()
             if len(function) > _MAX_LENGTH:
+                row_indent = None
                 yield before + function
+                continue
+            if before or indent != row_indent:
+                row, row_indent = self._rows.setdefault(first, []), indent
+                yield f"{before}\n{indent}def _():pass" + "\n" * (length - 1)
             else:
-                self._cut[first] = len(match["indent"]), function
-                yield before + match["head"] + "\n" * (length - 1) + "):pass"
+                yield "\n" * length
+            kind = ast.AsyncFunctionDef if is_async else ast.FunctionDef
+            stub = kind(name, _NO_PARAMETERS, [], [], lineno=first, end_lineno=line)
+            self._cut[stub] = _Cut(stub, len(indent), function)
+            row.append(stub)
         yield text[done:]
+
+    def _put_stubs_in(self, node: ast.AST) -> None:
+        for block in blocks(node):
+            for index in reversed(range(len(block))):
+                inner = block[index]
+                if type(inner) is ast.FunctionDef and inner.lineno in self._rows:
+                    row = block[index : index + 1] = self._rows.pop(inner.lineno)
+                    row[0].decorator_list = inner.decorator_list
+                elif hasattr(inner, "body") and not isinstance(inner, Function):
+                    self._put_stubs_in(inner)
 
 
 def _cuts_a_string(text: str) -> bool:

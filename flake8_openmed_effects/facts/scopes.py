@@ -118,13 +118,15 @@ def definition_lines(tree: ast.Module) -> dict[str, int]:
         if isinstance(node, Definition):
             lines.setdefault(prefix + node.name, node.lineno)
             prefix += f"{node.name}."
-        pending += [(child, prefix) for child in reversed(inner_blocks(node))]
+        pending += reversed(
+            [(each, prefix) for block in blocks(node) for each in block]
+        )
     return lines
 
 
-def inner_blocks(node: ast.AST) -> list[ast.AST]:
-    """The statements, handlers and cases that stand directly inside a statement."""
-    return [child for field in _BLOCKS for child in getattr(node, field, ())]
+def blocks(node: ast.AST) -> list[list[ast.AST]]:
+    """The lists of statements, handlers and cases directly inside a statement."""
+    return [block for field in _BLOCKS if (block := getattr(node, field, None))]
 
 
 def spelled_name(expression: ast.AST) -> str:

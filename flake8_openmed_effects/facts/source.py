@@ -41,10 +41,10 @@ class Source:
         self.text = text
         self.tree = parse(text)
 
-    def complete(self, function: Function) -> None:
-        """Give an outermost function its signature and body, if it lacks them."""
+    def complete(self, functions: Iterable[Function]) -> None:
+        """Give outermost functions, in order, the signature and body that they lack."""
 
-    def unparsed(self, outermost: Iterable[Function]) -> list[str]:
+    def unparsed(self) -> list[str]:
         """Once the reading is done: the texts that must be valid for it to hold."""
         return []
 

@@ -20,7 +20,7 @@ from .nodes import (
     Unknown,
     leaves,
 )
-from .scopes import Scope, State, inner_blocks, merge, spelled_name
+from .scopes import Scope, State, blocks, merge, spelled_name
 from .source import Definition, Function
 
 
@@ -59,7 +59,7 @@ def note_imports(graph: ModuleGraph, scope: Scope) -> None:
                 if isinstance(node, ast.If) and _is_type_checking(node)
                 else ()
             )
-            pending += [(c, type_only or c in hidden) for c in inner_blocks(node)]
+            pending += [(c, type_only or c in hidden) for b in blocks(node) for c in b]
 
 
 def _is_type_checking(statement: ast.If) -> bool:

@@ -9,6 +9,8 @@ from . import shapes
 from .shapes import Shape
 from .words import Vocabulary
 
+FHIR_WORDS = ("ehr", "*fhir*", "*FHIR_*", "*ubscription*")
+
 
 @cache
 def telling_words(catalog: Catalog) -> dict[str, Shape | None]:
@@ -52,6 +54,7 @@ def vocabulary(catalog: Catalog) -> Vocabulary:
             *listed["fhir_types"],
             *listed["telling_reads"],
             *listed["read_verbs"] - {"get"},  # That one is in every other line.
-            *("import", "global", "nonlocal", "ehr", "route", "partial", "__all__"),
+            *FHIR_WORDS,
+            *("import", "global", "nonlocal", "route", "partial"),
         ]
     )

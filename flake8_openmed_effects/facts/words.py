@@ -14,7 +14,10 @@ _WORD_BYTES = bytes(
 
 
 class Vocabulary:
-    """The words that every file is searched for, all in one pass."""
+    """The words that every file is searched for, all in one pass.
+
+    Between stars, as in `*fhir*`, one may be any part of a longer word.
+    """
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = sorted(set(words))
@@ -74,4 +77,4 @@ class Words:
 
 
 def _needle(word: str) -> bytes:
-    return f" {word} ".encode()
+    return (word.strip("*") if word.startswith("*") else f" {word} ").encode()

@@ -105,7 +105,7 @@ class Reader:
                 bound = likely_leads(imports, self.layout, module.catalog, is_whole)
                 entry.leads = tuple(sorted(bound.union(leads)))
                 entry.found = extract(module, imports, entry.leads, self.layout.roots)
-                draft = Draft(entry, module.unparsed(), module.share_read())
+                draft = Draft(entry, parsed.unparsed(), module.share_read())
                 module.discard()
                 return draft
         except WrongOutline:

@@ -25,6 +25,8 @@ async def first(
 # A comment at the margin.
     def inner(): return a
 
+def second(): ...
+async def third(): ...
 class Outer:
     size = 1
     def method(self, b=2):
@@ -58,17 +60,17 @@ def by_python(text):
 
 
 def completed(outline):
-    for function in list(outermost(outline.tree)):
-        outline.complete(function)
-    assert outline.unparsed(outermost(outline.tree)) == []
+    functions = list(outermost(outline.tree))
+    outline.complete(functions[::2])
+    outline.complete(functions)
+    assert outline.unparsed() == []
     return described(outline.tree)
 
 
 def assert_agrees_or_gives_up(text):
     """If the functions pass unread, the file is valid and they are what it holds."""
     try:
-        unread = Outline(text)
-        unparsed = unread.unparsed(outermost(unread.tree))
+        unparsed = Outline(text).unparsed()
     except WrongOutline:
         return
     if all(map(is_valid, unparsed)):
@@ -77,8 +79,7 @@ def assert_agrees_or_gives_up(text):
 
 def test_usual_functions_are_left_out_until_they_are_needed():
     outline = Outline(USUAL)
-    bodies = [type(each.body[0]) for each in outermost(outline.tree)]
-    assert bodies == [ast.Pass] * 4
+    assert [each.body for each in outermost(outline.tree)] == [[]] * 6
     assert completed(outline) == by_python(USUAL)
 
 
