@@ -40,7 +40,7 @@ def assigned(text: bytes, start: int, end: int) -> bool:
     """An attribute that may be given a value here, or have one put into it."""
     if not attribute(text, start, end):
         return False
-    line = text[text.rfind(b"\n", 0, start) + 1 : start]
+    line = _line_before(text, start)
     return bool(_ASSIGNS.match(text, end) or _BINDS.search(line))
 
 
@@ -59,11 +59,12 @@ def called(text: bytes, start: int, end: int) -> bool:
 
 
 def decorator(text: bytes, start: int, end: int) -> bool:
-    return text[text.rfind(b"\n", 0, start) + 1 : start].lstrip().startswith(b"@")
+    return _line_before(text, start).lstrip().startswith(b"@")
 
 
 def subclass(text: bytes, start: int, end: int) -> bool:
-    return _HAS_BASES.match(text, end) is not None
+    has_bases = _HAS_BASES.match(text, end) is not None
+    return has_bases and not _line_before(text, start).strip()
 
 
 def used(text: bytes, start: int, end: int) -> bool:
@@ -85,7 +86,9 @@ def in_code(text: bytes, start: int, end: int) -> bool:
 
 def builtin(text: bytes, start: int, end: int) -> bool:
     is_in_text = text[end : end + 1] in (b".", b"/", b"-", b'"', b"'")
-    return text[start - 1 : start] != b"." and not is_in_text
+    return text[start - 1 : start] != b"." and not (
+        is_in_text or _PROSE.match(text, end)
+    )
 
 
 def lookup_of(names: Collection[str]) -> Shape:
@@ -130,3 +133,7 @@ def module_with(members: Collection[str]) -> Shape:
         return not is_other and variable(text, start, end)
 
     return fits
+
+
+def _line_before(text: bytes, start: int) -> bytes:
+    return text[text.rfind(b"\n", 0, start) + 1 : start]
