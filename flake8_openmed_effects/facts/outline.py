@@ -16,7 +16,7 @@ from .source import Function, Source, UnreadableSource, parse
 _ODD_LAYOUT = ("\t", "\f", "\r", "\\\n", " " * 100)
 _FUNCTION = re.compile(
     r"\n(?P<indent> *+)(?P<async>async )?def (?P<name>\w++)\(.*+"
-    r"(?:\n(?:(?P=indent)[ )\]].*+| *+(?:#.*+)?$))*+",
+    r"(?>(?:\n(?:(?P=indent)[ )\]].*+| *+(?:#.*+)?$))*)",
     re.MULTILINE | re.ASCII,
 )
 # A longer one could be nested so deeply that only building its tree fails.

@@ -21,7 +21,8 @@ _WRITE_STAGES = ("$out", "$merge")
 _METHOD_KEYWORD = Proof("method", ("method",), reads_by_default=True)
 _REQUEST = Proof("method", (5, "method"), body=(1, "data"), reads_by_default=True)
 LOOKS_LIKE_SQL = re.compile(
-    r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:SELECT\s|WITH\s.*\bAS\b|INSERT\s+(?:OR|INTO|OVERWRITE|IGNORE)\b"
+    r"(?>(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*)"
+    r"(?:SELECT\s|WITH\s.*\bAS\b|INSERT\s+(?:OR|INTO|OVERWRITE|IGNORE)\b"
     r"|UPDATE\s.*\bSET\b|DELETE\s+FROM\b|(?:MERGE|REPLACE)\s+INTO\b|TRUNCATE\s|CALL\s.*\("
     r"|(?:CREATE|DROP|ALTER)\s+(?:\w+\s+){0,3}(?:TABLE|INDEX|VIEW|SCHEMA|DATABASE)\b)",
     re.I | re.S,

@@ -9,18 +9,18 @@ from collections.abc import Callable, Collection
 # Whether the word between two offsets of a text stands in a way that counts.
 Shape = Callable[[bytes, int, int], bool]
 
-_CALLED = re.compile(rb"(?:[\s)\\]|#[^\n]*\n)*+\(")
+_CALLED = re.compile(rb"(?>(?:[\s)\\]|#[^\n]*\n)*)\(")
 _LITERAL_LOOKUP = re.compile(rb"""\(\s*[\w.]+,\s*["'](\w+)["']\s*[,)]""")
 _LITERAL_KEY = re.compile(rb"""\(\s*["'][a-z_][\w.-]*["']\s*[,)]""")
 _LITERAL_TYPE = re.compile(rb"""\(\s*(?:\w+\s*=\s*)?["'][A-Z]""")
 _URL_LIKE = re.compile(rb"(?i)/|url|path|endpoint|fhir|ehr|client|session|http|api")
-_DOT_THEN_COMMENTS = re.compile(rb"\.(?:\s*+#[^\n]*+)++\Z")
+_DOT_THEN_COMMENTS = re.compile(rb"\.(?>(?:\s*+#[^\n]*+)+)\Z")
 _ASSIGNS = re.compile(rb"[^\n=]*(?<![=!<>])=(?!=)|\s*[\[.:\\]")
 _BINDS = re.compile(rb"\bas\b|\bfor\b(?!.*\bin\b)")
 _PROSE = re.compile(rb" (?!(?:and|as|async|else|for|from|if|in|is|not|or)\b)[A-Za-z]")
 _NAME = rb"[\w\x80-\xff]++"
 _DECLARED = re.compile(
-    rb"(?m)[\s\\]++(%b(?:[\s\\]*+,[\s\\]*+%b)*+)[ \t\f]*+(?:$|[;#])" % (_NAME, _NAME)
+    rb"(?m)[\s\\]++(%b(?>(?:[\s\\]*+,[\s\\]*+%b)*))[ \t\f]*+(?:$|[;#])" % (_NAME, _NAME)
 )
 _HAS_BASES = re.compile(rb"\s++[^\s(:\[]++\s*+[(\[]")
 _MEMBER = re.compile(rb"\.(\w+)")

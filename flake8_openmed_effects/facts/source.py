@@ -15,6 +15,7 @@ Definition = Function | ast.ClassDef
 MAX_BYTES = 16 * 2**20
 TOO_LARGE = "it is larger than 16 MiB"
 TOO_DEEP = "it is nested too deeply"
+_NULL_BYTES = "it holds null bytes; save it as UTF-8"
 
 # The parser refuses deeper trees first, so this is room enough for any that it gives.
 _STACK_FRAMES = 50_000
@@ -115,7 +116,8 @@ def parse(text: str) -> ast.Module:
     except SyntaxError as error:
         raise _explain(text, error) from None
     except ValueError:
-        raise UnreadableSource("it is not text") from None
+        reason = _NULL_BYTES if "\0" in text else "it is not text"
+        raise UnreadableSource(reason) from None
     except (RecursionError, MemoryError):
         raise UnreadableSource(TOO_DEEP) from None
     finally:
@@ -127,7 +129,7 @@ def _explain(text: str, error: SyntaxError) -> UnreadableSource:
     if conflict := conflict_in(text):
         return UnreadableSource(*conflict)
     if "\0" in text:
-        return UnreadableSource("it holds null bytes; save it as UTF-8")
+        return UnreadableSource(_NULL_BYTES)
     if "too many" in error.msg:
         return UnreadableSource(TOO_DEEP, line)
     if isinstance(error, IndentationError):

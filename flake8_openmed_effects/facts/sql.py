@@ -50,7 +50,7 @@ _BY_NODE: dict[type[exp.Expr], str] = {
 }
 _QUERIES = frozenset({"SELECT", "WITH", "VALUES", "(", "FROM", "TABLE"})
 _REPORTS = frozenset({"SHOW", "DESCRIBE", "DESC"})
-_FIRST_WORD = re.compile(r"(?:^|;)\s*(?:--.*\s*)*+(\w+)")
+_FIRST_WORD = re.compile(r"(?:^|;)\s*(?>(?:--.*\s*)*)(\w+)")
 _EXPLAIN = re.compile(
     r"\s*EXPLAIN\s+(?:QUERY\s+PLAN|ANALY[SZ]E|VERBOSE|\([^()]*\))*", re.I
 )

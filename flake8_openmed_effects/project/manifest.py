@@ -19,7 +19,7 @@ Owner = tuple[str, str]
 
 _ROW_KEYS: dict[int, tuple[str, ...]] = {1: ("module", "function", "classification")}
 _ROW_KEYS[2] = (*_ROW_KEYS[1], "effects", "reason")
-_TOKENS = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]|,\s*[\]}]')
+_TOKENS = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|[{}]|,\s*[\]}]')
 
 
 class Row(Struct, frozen=True):
