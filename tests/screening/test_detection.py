@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from runtime_guard import scan_text
-from runtime_guard.screening.places import READABLE_NAMES
+from runtime_guard.screening.element_names import STANDARD_NAMES
 
 from .samples import (
     ATTACK,
@@ -145,7 +145,7 @@ def test_signs_add_up_only_when_they_are_close():
 
 
 def test_the_element_names_that_go_unscanned_hold_no_cue():
-    assert not any(scan_text(name).flagged for name in READABLE_NAMES)
+    assert not any(scan_text(name).flagged for name in STANDARD_NAMES)
 
 
 def flagged_share(name, label=None):

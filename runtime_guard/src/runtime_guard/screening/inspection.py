@@ -12,6 +12,7 @@ from .attachments import (
     refill_attachment,
 )
 from .coded_paths import is_coded
+from .element_names import STANDARD_NAMES
 from .findings import (
     INPUT_MARKER,
     Detector,
@@ -23,7 +24,7 @@ from .findings import (
 )
 from .limits import INPUT_LIMIT, ScreeningLimits
 from .narrative import as_xhtml, read_narrative
-from .places import READABLE_NAMES, Places, members_of, root_path
+from .places import Places, members_of, root_path
 from .renderer import Narrative
 from .snapshot import Snapshot
 from .text import TEXT_OVERSIZED, TextScreen
@@ -89,7 +90,7 @@ class _Inspection:
             self._record(node, key, {_INVALID})
         # FHIR's own element names hold no cue, which a test keeps true.
         texts = snapshot.texts
-        if chosen_names := snapshot.names - READABLE_NAMES:
+        if chosen_names := snapshot.names - STANDARD_NAMES:
             if not all(map(isinstance, chosen_names, repeat(str))):
                 chosen_names = self._drop_other_names(chosen_names)
             texts += chosen_names
