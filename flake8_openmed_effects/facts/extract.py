@@ -62,7 +62,6 @@ def extract(
             sorted(survey.loads.mentions, key=lambda at: (at.line, at.column))
         ),
         notable=frozenset(name for name in notable.exported if "." not in name),
-        notable_names=tuple(sorted(interest.names)),
         subclasses={
             name: tuple(module.graph.definitions[name][-1].cells)
             for name, symbol in symbols.items()

@@ -7,8 +7,8 @@ from .records import LAZY_HOOK, Symbol, is_dotted_name
 
 _MAX_PATH = 600
 _MAX_PATHS = 400
-_COLLECTION_READS = {".get": "", ".pop": "", ".setdefault": "", ".values": "<>"}
-_COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
+COLLECTION_READS = {".get": "", ".pop": "", ".setdefault": "", ".values": "<>"}
+COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
 
 
 class Symbols(Protocol):
@@ -24,11 +24,11 @@ def extend(path: str, step: str) -> str | None:
     if path.endswith("<>") and step != "<>":
         if step == "[]":
             return path[:-2]
-        return path + step if step in _COLLECTION_READS else None
+        return path + step if step in COLLECTION_READS else None
     if step == "()" and "<>." in path:
         items, _, method = path.rpartition("<>")
-        if method in _COLLECTION_READS:
-            return items + _COLLECTION_READS[method]
+        if method in COLLECTION_READS:
+            return items + COLLECTION_READS[method]
     if len(path) > _MAX_PATH:  # The ends of a long chain say all that matters.
         middle = path.find(".", _MAX_PATH // 3)
         path = path[:middle] + path[path.find(".", len(path) - _MAX_PATH // 3) :]

@@ -136,8 +136,6 @@ class Facts(Record, frozen=True):
     loads: tuple[Load, ...] = ()
     legacy_names: tuple[Mention, ...] = ()
     notable: frozenset[str] = frozenset()
-    # The last names of all that is notable here, members and private ones included.
-    notable_names: tuple[str, ...] = ()
     # The classes that have a base in the project, and what each defines or sets.
     subclasses: dict[str, tuple[str, ...]] = {}
     has_uses: bool = False

@@ -8,15 +8,14 @@ from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self, TypeVar
 
-from msgspec.structs import replace
-
 from .. import catalog
-from ..catalog.patterns import last_name, root_name
+from ..catalog.patterns import root_name
 from ..facts.effects import effects_of, looks_like_writer
 from ..facts.linker import Linker
-from ..facts.records import DYNAMIC, Details, Facts
+from ..facts.records import Details, Facts
 from ..facts.scopes import definition_lines
 from ..facts.source import UnreadableSource, parse
+from .aliases import ending, writer_endings
 from .config import load_config
 from .definitions import Definitions
 from .files import InvalidFile
@@ -163,9 +162,11 @@ class Project:
 
     def inventory(self, modules: Iterable[str] | None = None) -> Inventory:
         """The effects of the checked files, of all modules or of those given."""
+        # In a whole project, it pays to rule most uses out before resolving them.
+        endings = self._writer_endings if modules is None else None
         whole = Inventory({}, {})
         for module in self.layout.modules if modules is None else modules:
-            part = self._inventory_of(module)
+            part = self._inventory_of(module, endings)
             whole.candidates.update(part.candidates)
             whole.look_alikes.update(part.look_alikes)
         return whole
@@ -173,29 +174,27 @@ class Project:
     def sites(self, module: str, function: str) -> list[Site]:
         return self._inventory_of(module).candidates.get((module, function), [])
 
-    def _inventory_of(self, module: str) -> Inventory:
+    def _inventory_of(self, module: str, endings: set[str] | None = None) -> Inventory:
         if module not in self._inventories:
             found = self._inventories[module] = Inventory({}, {})
             for file in self.layout.modules.get(module, ()):
                 if file.standing == "checked" and self.facts[file.path].has_uses:
-                    self._take_stock(file, found)
+                    self._take_stock(file, found, endings)
         return self._inventories[module]
 
     @cached_property
-    def _telling_names(self) -> frozenset[str]:
-        """A writer goes by one of these: its own name, or that of a notable alias."""
-        aliases = (facts.notable_names for facts in self.facts.values())
-        return frozenset([DYNAMIC, *self.catalog.named]).union(*aliases)
+    def _writer_endings(self) -> set[str]:
+        files = (self.layout.files[path] for path in self.facts)
+        symbols = (row for file in files for row in self.details(file).symbols.items())
+        return writer_endings(self.catalog, symbols)
 
-    def _take_stock(self, file: SourceFile, inventory: Inventory) -> None:
-        telling = self._telling_names
+    def _take_stock(
+        self, file: SourceFile, inventory: Inventory, endings: set[str] | None
+    ) -> None:
         for use in self.details(file).uses:
-            if use.role != "defined" and use.name not in telling:
-                # Resolving its other paths would only cost time.
-                paths = [p for p in use.paths if last_name(p).rstrip("()[]") in telling]
-                if not paths:
+            if endings and use.name not in self.catalog.named:
+                if endings.isdisjoint(map(ending, use.paths)):
                     continue
-                use = replace(use, paths=tuple(paths))
             owner = file.module, use.function
             if use.assumes or use.receiver:
                 use = self.overrides.applied_to(file.module, use)

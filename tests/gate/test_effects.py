@@ -131,6 +131,13 @@ ACROSS_FILES = {
         "user": "from app.base import Base\ndef make():\n"
         "    class Heir(Base):\n        SQL = 'DROP'",
     },
+    "a table of writers that is read by its methods": {
+        "lib": "import subprocess\nTABLE = {'a': subprocess.run}  # process.run",
+        "user": "from app.lib import TABLE\n"
+        "def f(k): TABLE.get(k)(1)  # process.run\n"
+        "def g(): return [run(1) for run in TABLE.values()]  # process.run\n"
+        "def h(): return [run(k) for k, run in TABLE.items()]  # process.run",
+    },
     "a table of writers": {
         "lib": "import subprocess\nTABLE = {'a': subprocess.run}  # process.run",
         "user": "from app.lib import TABLE\ndef f(key):\n"
