@@ -1,6 +1,7 @@
 """Parsing a file in outline agrees with Python's parser on the whole of it."""
 
 import ast
+import json
 import warnings
 
 import pytest
@@ -166,3 +167,11 @@ def test_nothing_rests_on_a_file_that_proves_invalid(
 def test_a_wrong_guess_loses_no_write(sample, reading):
     source = "\ndef f(x):\n    y = [\n1]\n    x.post(y)\ndef g(x):\n    x.post(1)\n"
     assert findings(sample, source) == [("OME101", 5), ("OME101", 7)]
+
+
+def test_a_stale_row_is_placed_inside_a_function_that_is_not_read(sample, reading):
+    row = {"module": "app.m", "function": "f.g", "classification": "governed"}
+    manifest = {"schema_version": 1, "paths": [row]}
+    sample.write({"effect_paths.json": json.dumps(manifest)})
+    source = "\ndef f(x):\n    if x:\n        def g(): return 1\n"
+    assert findings(sample, source) == [("OME111", 4)]
