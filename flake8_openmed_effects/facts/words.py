@@ -39,9 +39,7 @@ class Words:
     """`listed` are the words of the vocabulary that the text has."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
-        # Python reads names in this form, so full-width letters spell `post` too.
-        normal = text if text.isascii() else unicodedata.normalize("NFKC", text)
-        self._text = normal.encode(errors="replace")
+        self._text = as_python_reads(text).encode(errors="replace")
         # With a space in front, a needle starts at its word's offset in the text.
         self._spaced = b" %b " % self._text.translate(_WORD_BYTES)
         self._vocabulary = vocabulary.words
@@ -74,6 +72,11 @@ class Words:
                 starts.append(start)
                 start = self._spaced.find(needle, start + 1)
         return self._starts.get(word, ())
+
+
+def as_python_reads(text: str) -> str:
+    """In a name, full-width letters spell `post` too."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text)
 
 
 def _needle(word: str) -> bytes:

@@ -37,6 +37,14 @@ class _Task:
         self.work = work
         self.batch = batch
 
+    def withdraw(self) -> bool:
+        """False if a worker has it already."""
+        if not self.future.cancel():
+            return False
+        # When a worker dies, Python 3.11 fails cancelled futures too, and then hangs.
+        self.future.set_exception = lambda exception: None  # type: ignore[method-assign]
+        return True
+
 
 class Pool:
     def __init__(self, reader: Reader, workers: int) -> None:
@@ -57,7 +65,7 @@ class Pool:
         executor = self._start() if is_worth_it else None
         if executor is None:
             return ((job, work(self._reader, job)) for job, _ in jobs)
-        overtaken = [task for task in self._tasks if task.future.cancel()]
+        overtaken = [task for task in self._tasks if task.withdraw()]
         limit = min(_BATCH_BYTES, total // (4 * self._workers))
         tasks = [_Task(work, batch) for batch in _batches(jobs, limit)]
         self._tasks = tasks + overtaken

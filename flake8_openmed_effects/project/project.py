@@ -14,7 +14,7 @@ from ..facts.effects import effects_of, looks_like_writer
 from ..facts.linker import Linker
 from ..facts.records import Details, Facts
 from ..facts.scopes import definition_lines
-from ..facts.source import UnreadableSource, parse
+from ..facts.source import UnreadableSource, deep_stack, parse
 from .aliases import ending, writer_endings
 from .config import load_config
 from .definitions import Definitions
@@ -150,7 +150,7 @@ class Project:
         """Where each definition stands. Few runs ask, so the file is parsed anew."""
         if file.path not in self._lines:
             self._lines[file.path] = {}
-            with suppress(UnreadableSource):  # The file's facts report it.
+            with deep_stack(), suppress(UnreadableSource):  # Its facts report it.
                 tree = parse(self.store.reader.text(file.path))
                 self._lines[file.path] = definition_lines(tree)
         return self._lines[file.path]

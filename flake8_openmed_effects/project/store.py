@@ -153,7 +153,7 @@ class Store:
 
     def _update(self, known: _Entries) -> bool:
         """Keep the known entries that hold, and read the rest; false if all held."""
-        jobs, stale = [], []
+        is_whole, jobs, stale = self._is_whole, [], []
         for file in self._files:
             entry = known.get(file.path)
             if entry and self._holds(entry, file):
@@ -162,7 +162,7 @@ class Store:
             stale.append(file)
             if file.path not in self._entries:  # Or else the trial has read it.
                 # An edit seldom changes the leads, so the old ones save a round.
-                jobs.append(Reading(file, self._is_whole, entry.leads if entry else ()))
+                jobs.append(Reading(file, is_whole, entry.leads if entry else ()))
         self._read(jobs)
         if known.keys() != self._entries.keys():
             self._follow_leads(self._files)

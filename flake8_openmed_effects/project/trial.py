@@ -33,10 +33,7 @@ def try_shortcuts(
     digest: Callable[[str], bytes],
     read: Callable[[list[Reading]], dict[str, Draft]],
 ) -> dict[str, Draft] | None:
-    """None if they do not pay; otherwise whatever had to be read to tell.
-
-    The cache only saves reading: the answer is the same without it.
-    """
+    """None if they do not pay; otherwise whatever had to be read to tell."""
     if not files:
         return None
     shares = (cache and cache.read(_SHARES_READ, dict[bytes, float])) or {}

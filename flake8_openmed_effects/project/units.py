@@ -10,7 +10,7 @@ from ..facts.flow_records import CONSTANT, Flows, Function, Step
 from ..facts.records import MODULE_OWNER, Symbol
 from ..facts.shapes import called
 from ..facts.source import UnreadableSource
-from ..facts.words import Vocabulary, Words
+from ..facts.words import Vocabulary, Words, as_python_reads
 from .layout import SourceFile
 from .project import Project
 from .reach import Hop
@@ -220,7 +220,8 @@ class Units:
     def _text(self, file: SourceFile) -> str:
         if file.path not in self._texts:
             try:
-                self._texts[file.path] = self.project.store.reader.text(file.path)
+                text = self.project.store.reader.text(file.path)
+                self._texts[file.path] = as_python_reads(text)
             except UnreadableSource:
                 self._texts[file.path] = ""
         return self._texts[file.path]

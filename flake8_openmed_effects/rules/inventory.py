@@ -145,9 +145,10 @@ def _at(site: Site, code: str, message: str, owner: Owner) -> Finding:
 
 def _definition(project: Project, owner: Owner) -> tuple[str, int] | None:
     for file in project.layout.modules.get(owner[0], ()):
-        line = project.lines(file).get(owner[1])
-        if file.standing == "checked" and (line or owner[1] == MODULE_OWNER):
-            return file.path, line or 1
+        if file.standing == "checked":
+            line = project.lines(file).get(owner[1])
+            if line or owner[1] == MODULE_OWNER:
+                return file.path, line or 1
     return None
 
 

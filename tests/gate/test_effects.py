@@ -29,6 +29,8 @@ def sites(root):
     with Project.at(root, Options(use_cache=False)) as project:
         assert not any(facts.failure for facts in project.facts.values())
         found = project.inventory().candidates
+        by_module = Project(project.store).inventory(project.layout.modules)
+    assert by_module.candidates == found
     return sorted((s.path, s.line, s.kind) for each in found.values() for s in each)
 
 

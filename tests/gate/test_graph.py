@@ -108,6 +108,11 @@ def test_why_a_function(project, name):
     )
 
 
+def test_why_finds_a_name_as_python_reads_it(project):
+    project.write({"app/wide.py": "def \uff47o(): pass"})
+    assert project.run("why", "go").stdout.startswith("app.wide:go is not called")
+
+
 def test_why_a_module(project):
     assert (
         "app/tools.py:3 imports app.service" in project.run("why", "app.service").stdout

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from flake8_openmed_effects.facts.outline import Outline, WrongOutline
 from flake8_openmed_effects.facts.source import Function, is_valid
-from flake8_openmed_effects.project import pool
+from flake8_openmed_effects.project import pool, syntax, trial
 from flake8_openmed_effects.project.project import Project
 from flake8_openmed_effects.project.store import Options
 from flake8_openmed_effects.rules.gate import Gate
@@ -173,5 +173,19 @@ def test_a_stale_row_is_placed_inside_a_function_that_is_not_read(sample, readin
     row = {"module": "app.m", "function": "f.g", "classification": "governed"}
     manifest = {"schema_version": 1, "paths": [row]}
     sample.write({"effect_paths.json": json.dumps(manifest)})
-    source = "\ndef f(x):\n    if x:\n        def g(): return 1\n"
+    deep = "+".join("x" * 4000)
+    source = f"X = {deep}\ndef f(x):\n    if x:\n        def g(): return 1\n"
     assert findings(sample, source) == [("OME111", 4)]
+
+
+def test_an_interrupted_check_is_not_taken_for_a_pass(sample, monkeypatch):
+    def interrupt(text):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(trial, "SMALL_BYTES", -1)
+    monkeypatch.setattr(syntax, "is_valid", interrupt)
+    sample.write({"app/m.py": "\ndef f(x):\n    x = = 1\n"}, config="")
+    with Project.at(sample.root) as project:
+        with pytest.raises(KeyboardInterrupt):
+            Gate(project).findings()
+        assert [f.code for f in Gate(project).findings()] == ["OME001"]
