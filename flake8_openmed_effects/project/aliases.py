@@ -18,14 +18,14 @@ def writer_endings(catalog: Catalog, symbols: Iterable[tuple[str, Symbol]]) -> s
     leading_to: dict[str, list[str]] = defaultdict(list)
     for qualified, symbol in symbols:
         name = last_name(qualified)
-        is_property = symbol.kind == "property"
-        for path in symbol.holds + symbol.gives * is_property:
-            leading_to[ending(path)].append(name)
-        for path in symbol.holds + symbol.gives:
-            held = ending(path).removesuffix(_GOT_FROM)
-            leading_to[held + _GOT_FROM].append(name + _GOT_FROM)
-            if path.endswith("<>") or path in symbol.gives:
-                leading_to[held].append(name + _GOT_FROM)
+        held, given = set(map(ending, symbol.holds)), set(map(ending, symbol.gives))
+        for each in held | given if symbol.kind == "property" else held:
+            leading_to[each].append(name)
+        items = {ending(path) for path in symbol.holds if path.endswith("<>")}
+        got = {each.removesuffix(_GOT_FROM) for each in given | items}
+        got.update(each.removesuffix(_GOT_FROM) + _GOT_FROM for each in held | given)
+        for each in got:
+            leading_to[each].append(name + _GOT_FROM)
     reads = (step[1:] + _GOT_FROM for step in COLLECTION_READS)
     pending = [DYNAMIC, *catalog.named, *reads]
     found = set(pending)
