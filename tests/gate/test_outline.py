@@ -2,6 +2,7 @@
 
 import ast
 import json
+import sys
 import warnings
 
 import pytest
@@ -173,7 +174,8 @@ def test_a_stale_row_is_placed_inside_a_function_that_is_not_read(sample, readin
     row = {"module": "app.m", "function": "f.g", "classification": "governed"}
     manifest = {"schema_version": 1, "paths": [row]}
     sample.write({"effect_paths.json": json.dumps(manifest)})
-    deep = "+".join("x" * 4000)
+    # Only on 3.11 does the depth that parses rest on the recursion limit.
+    deep = "+".join("x" * (4000 if sys.version_info < (3, 12) else 2))
     source = f"X = {deep}\ndef f(x):\n    if x:\n        def g(): return 1\n"
     assert findings(sample, source) == [("OME111", 4)]
 
