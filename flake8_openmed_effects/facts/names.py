@@ -116,13 +116,7 @@ class Names:
             return
         scope.bindings.append((name, value))
         self.state.values[name] = value
-        cell = scope.cells.get(name)
-        if cell is None:
-            cell = scope.cells[name] = Cell(name, scope)
-        if scope.is_function or type(value) is Const:
-            cell.options.append(value)
-        else:
-            self.give(cell, value)
+        self.give(scope.cell(name), value)
 
     def give(self, cell: Cell, value: Node) -> None:
         cell.options.append(value)

@@ -26,11 +26,11 @@ class SyntaxChecks:
         """One check of a file's text serves all later readings of it."""
         checks = []
         for path, (entry, unparsed, _) in drafts.items():
+            is_new_text = self._digests.get(path) != entry.digest
+            self._digests[path] = entry.digest
             if not unparsed:
-                self._digests[path] = entry.digest
                 self._unproven.discard(path)
-            elif self._digests.get(path) != entry.digest:
-                self._digests[path] = entry.digest
+            elif is_new_text:
                 self._unproven.add(path)
                 checks.append(_Check(path, entry.digest, unparsed))
         sized = [(check, sum(map(len, check.unparsed))) for check in checks]
