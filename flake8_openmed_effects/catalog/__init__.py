@@ -134,7 +134,22 @@ class Catalog:
         ):
             return True
         owner, _, name = path.rpartition(".")
-        return owner in modules and name in self.callee_names
+        return owner in modules and name in self.callee_names and self.lists(path)
+
+    def lists(self, path: str) -> bool:
+        """Whether the gate has anything to say about a call of this path."""
+        name = last_name(path)
+        if name not in self.callee_names:
+            return path.startswith("operator.")
+        # An everyday name needs a receiver that the catalog knows.
+        is_everyday = name in self.named or name in self.seeds.by_name
+        return bool(
+            not is_everyday
+            or name in self.untyped
+            or self.writer(path)
+            or self.seeds.match(path)
+            or self.has("names_code", [path])
+        )
 
     def is_receiver(self, path: str) -> bool:
         """Whether a call that only counts on a known receiver is a step or two away."""

@@ -90,7 +90,7 @@ class Interest:
 
     def _matters(self, path: str) -> bool:
         return (
-            _is_catalogued(path, self._catalog)
+            self._catalog.lists(path)
             or self.holds(path)
             or path.startswith(self._heirs + self._foreign_bases)
         )
@@ -111,21 +111,6 @@ def is_source(path: str, catalog: Catalog) -> bool:
 
 def is_public(member: str) -> bool:
     return not member.startswith("_") or member in ("__call__", "__getitem__")
-
-
-def _is_catalogued(path: str, catalog: Catalog) -> bool:
-    name = last_name(path)
-    if name not in catalog.callee_names:
-        return path.startswith("operator.")
-    # An everyday name needs a receiver that the catalog knows.
-    is_everyday = name in catalog.named or name in catalog.seeds.by_name
-    return bool(
-        not is_everyday
-        or name in catalog.untyped
-        or catalog.writer(path)
-        or catalog.seeds.match(path)
-        or catalog.has("names_code", [path])
-    )
 
 
 def _under(path: str) -> tuple[str, ...]:
