@@ -111,7 +111,7 @@ def _lower_later(
 ) -> Node:
     """In a copy of its scope, so that what it holds shows as newly read."""
     part = copy(scope)
-    part.calls, part.escapes, part.bases = [], [], []
+    part.bases = ()
     graph.lowered.append(part)
     walk = Assignments(graph, part)
     if scope.is_class:

@@ -94,6 +94,7 @@ class ModuleGraph:
 
 class Names:
     def __init__(self, graph: ModuleGraph, scope: Scope) -> None:
+        scope.begin()
         self.graph = graph
         self.scope = scope
         self.state = State({}, frozenset())

@@ -42,10 +42,10 @@ class Notable:
         self._classes: list[Scope] = []
         telling = telling_words(module.catalog)
         self._unseen = {w: telling[w] for w in module.words.listed if w in telling}
-        for name in map(last_name, module.graph.definitions):
-            if name in module.catalog.untyped:  # It may be aliased under another.
-                interest.add_name(name)
-                self.watch_word(name)
+        defined = {name.rpartition(".")[2] for name in module.graph.definitions}
+        for name in sorted(defined & module.catalog.untyped.keys()):
+            interest.add_name(name)  # It may be aliased under another.
+            self.watch_word(name)
         imports = module.graph.unread_imports
         module.read(scope for path, scope in imports if interest.holds(path))
 

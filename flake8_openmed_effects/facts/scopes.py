@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .nodes import Call, Cell, Choice, Node, Param
@@ -77,12 +77,16 @@ class Scope:
         self.is_class = isinstance(at, ast.ClassDef)
         self.is_function = parent is not None and not self.is_class
         self.cells: dict[str, Cell] = {}
+        self.bases: Sequence[Node] = ()
+
+    def begin(self) -> None:
+        """Make room for what its code holds. Most functions are never read."""
+        self.is_lowered = True
         self.bindings: list[tuple[str, Node]] = []
         self.outer_names: dict[str, Scope] = {}
         self.children: list[Scope] = []
         self.params: list[Param] = []
         self.decorators: list[Node] = []
-        self.bases: list[Node] = []
         self.returns: list[Node] = []
         self.return_places: list[ast.expr | ast.stmt] = []
         self.calls: list[Call] = []

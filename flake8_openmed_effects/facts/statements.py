@@ -37,7 +37,6 @@ def lower_function(graph: ModuleGraph, scope: Scope) -> None:
     while pending:
         current = pending.pop()
         if current.is_function:
-            current.is_lowered = True
             graph.lowered.append(current)
             walk = Statements(graph, current)
             walk.function_body()
