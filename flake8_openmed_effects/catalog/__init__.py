@@ -95,7 +95,7 @@ class Catalog:
         return self._roles[name]
 
     def has(self, role: str, paths: Iterable[str]) -> bool:
-        return self.role(role).first(paths) is not None
+        return any(map(self.role(role).match, paths))
 
     def writer(self, path: str) -> Writer | None:
         """What calling `path` does; a known receiver outranks a bare name."""

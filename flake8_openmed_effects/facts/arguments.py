@@ -11,7 +11,7 @@ def given(call: Call, slot: Slot) -> Node | None:
             return value
     for position in slot:
         if isinstance(position, int):
-            if any(isinstance(a, Spread) for a in call.args[: position + 1]):
+            if Spread in map(type, call.args[: position + 1]):
                 return Unknown(call.args)
             if position < len(call.args):
                 return call.args[position]

@@ -110,8 +110,11 @@ class Expressions(Mutations):
 
     def _call(self, expression: ast.Call) -> Node:
         func = self.value(expression.func)
-        args = [self.value(argument) for argument in expression.args]
-        keywords = [(k.arg, self.value(k.value)) for k in expression.keywords]
+        args, keywords = [], []  # On Python 3.11, comprehensions are slower here.
+        for argument in expression.args:
+            args.append(self.value(argument))
+        for keyword in expression.keywords:
+            keywords.append((keyword.arg, self.value(keyword.value)))
         call = Call(func, args, keywords, expression, self.scope)
         self.scope.calls.append(call)
         if self.state.called:
@@ -130,9 +133,8 @@ class Expressions(Mutations):
 
     def _sequence(self, expression: ast.List | ast.Tuple | ast.Set) -> Node:
         entries: list[Entry] = [(None, self.escaping(e)) for e in expression.elts]
-        ordered = not isinstance(expression, ast.Set) and not any(
-            isinstance(value, Spread) for _, value in entries
-        )
+        is_spread = ast.Starred in map(type, expression.elts)
+        ordered = not (is_spread or isinstance(expression, ast.Set))
         return Container(_SEQUENCES[type(expression)], entries, ordered)
 
     def _dict(self, expression: ast.Dict) -> Node:

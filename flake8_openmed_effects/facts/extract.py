@@ -128,7 +128,7 @@ class _Survey:
                 self.uses += finder.call(call)
                 self.loads.call(call)
             elif isinstance(call.func, Attr) and call.func.name in ("get", "pop"):
-                self.loads.call(call)
+                self.loads.keyed_read(call)
             if self._may_read_fhir and not self.starts_flows:
                 self.starts_flows = bool(read_by(module, call)) or (
                     call.decorates and is_subscription_route(module, call)

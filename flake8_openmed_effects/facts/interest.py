@@ -99,9 +99,10 @@ class Interest:
 @lru_cache(maxsize=50_000)
 def is_source(path: str, catalog: Catalog) -> bool:
     """Whether a value is a writer, or one that a catalogued call can start from."""
-    is_tracked = catalog.is_tracked(path.replace("<>", ""))
-    if is_tracked or path == DYNAMIC or catalog.has("record", [path]):
+    if path == DYNAMIC or catalog.is_tracked(path.replace("<>", "")):
         return True
+    if path.endswith((")", "]")):
+        return catalog.has("record", [path])
     writer = catalog.untyped.get(last_name(path.removesuffix("<>")))
     is_bare = path.count(".") <= path.startswith(UNKNOWN)
     if writer is None or ":" in path or is_bare:

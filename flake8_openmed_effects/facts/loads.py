@@ -20,6 +20,7 @@ from .templates import HOLE
 _BY_NAME = Proof("import", (0, "name"), package=(1, "package"))
 _IMPORTS = re.compile(r"(?:\bfrom\s+([\w.]+)\s+)?\bimport\s+([^;\n]+)")
 _GETTERS = ("operator.attrgetter", "operator.methodcaller")
+_NAMESPACES = ("modules", "__dict__", "globals", "locals", "vars")
 # In a table made by a loop, each key may select each module and each name.
 _MAX_REQUESTS = 100_000
 
@@ -33,6 +34,7 @@ class LoadFinder:
         self.mentions: dict[Mention, None] = {}
         self._loaders: set[str] = set()
         self._seen = len(notable.interest.leads)
+        self._may_look_up = not module.words.listed.isdisjoint(_NAMESPACES)
 
     def needs_another_look(self) -> bool:
         """Whether a new loader or lead gives calls already seen a new meaning."""
@@ -47,17 +49,19 @@ class LoadFinder:
                 self._add(scope, at, f"{owner}.{LAZY_HOOK}", [(HOLE, None)], None)
 
     def look_at_accesses(self) -> None:
-        graph, words = self._module.graph, self._module.words.listed
+        graph = self._module.graph
         may_touch = self._interest.leads or self.found or self._interest.names
-        may_look_up = not words.isdisjoint(
-            ("modules", "__dict__", "globals", "locals", "vars")
-        )
         for node, scope in list(graph.accesses):
-            if may_touch if isinstance(node, Attr) else may_look_up:
+            if may_touch if isinstance(node, Attr) else self._may_look_up:
                 assert isinstance(node, Attr | Item)
                 self._access(node, scope)
         for name, where, scope in graph.mentions:
             self._mention([name], where, scope)
+
+    def keyed_read(self, call: Call) -> None:
+        """A `get` or `pop`, which on a namespace or a registry is a route."""
+        if self._may_look_up or self._loaders or self._interest.leads:
+            self.call(call)
 
     def call(self, call: Call) -> None:
         module, catalog = self._module, self._module.catalog

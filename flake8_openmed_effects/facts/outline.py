@@ -7,7 +7,9 @@ file must parse with stubs in their places, and so must each function on its own
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, cast
+from typing import cast
+
+from msgspec import Struct
 
 from .scopes import blocks
 from .source import Function, Source, UnreadableSource, parse
@@ -32,7 +34,7 @@ class WrongOutline(Exception):
     """The guess was wrong or the file is invalid. Parsing it whole will tell which."""
 
 
-class _Cut(NamedTuple):
+class _Cut(Struct):
     """The text starts with the newline before the function."""
 
     stub: Function
@@ -59,15 +61,16 @@ class Outline(Source):
         for indent, cuts in self._take(functions).items():
             parts: list[str] = []
             line = 1
-            for stub, _, text in cuts:
-                parts += "\n" * (stub.lineno - 1 - line), text
-                line = stub.end_lineno or 0
+            for cut in cuts:
+                parts += "\n" * (cut.stub.lineno - 1 - line), cut.text
+                line = cut.stub.end_lineno or 0
             found = _tree(_standing_alone("".join(parts), indent)).body
             if indent:
                 found = cast(ast.If, found[0]).body
             if [whole.lineno for whole in found] != [cut.stub.lineno for cut in cuts]:
                 raise WrongOutline
-            for (stub, _, _), whole in zip(cuts, found, strict=True):
+            for cut, whole in zip(cuts, found, strict=True):
+                stub = cut.stub
                 vars(stub).update(vars(whole), decorator_list=stub.decorator_list)
 
     def unparsed(self) -> list[str]:
