@@ -141,8 +141,7 @@ class _Survey:
 def imports_of(module: Module) -> Iterator[Import]:
     # A project's own package may bear a standard module's name.
     own = {root_name(name) for name in (module.name, *module.catalog.legacy_modules)}
-    found = sorted(module.graph.imports.items(), key=lambda row: row[0].lineno)
-    for statement, (origin, type_only) in found:
+    for _, (statement, origin, type_only) in sorted(module.graph.imports.items()):
         if isinstance(statement, ast.ImportFrom):
             names = tuple([alias.name for alias in statement.names])
             imported = [(origin, names, "")]

@@ -2,7 +2,7 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import cast
 
@@ -57,8 +57,9 @@ class Module:
         if is_whole:
             self.read_all()
         else:
-            importers = self.functions_at(self.words.lines_with("import"))
-            for scope in dict.fromkeys(importers):
+            importers = dict(self._unread_at(self.words.lines_with("import")))
+            source.complete_imports(map(_definition, importers))
+            for scope in importers:
                 note_imports(self.graph, scope)
             self.read_mentions_of("global", declaration)
 
@@ -87,12 +88,7 @@ class Module:
 
     def functions_at(self, lines: Iterable[int]) -> list[Scope]:
         """The outermost functions whose code, docstrings aside, is on these lines."""
-        found = []
-        for line in lines:
-            index = bisect_right(self._starts, line) - 1
-            if index >= 0 and not (scope := self._functions[index]).is_lowered:
-                if line <= (_definition(scope).end_lineno or 0):
-                    found.append((scope, line))
+        found = list(self._unread_at(lines))
         self._complete(scope for scope, _ in found)
         return [scope for scope, line in found if self._is_code(scope, line)]
 
@@ -133,6 +129,13 @@ class Module:
             vars(scope).clear()
         for part in self.graph, self.folder, self.symbols, self:
             vars(part).clear()
+
+    def _unread_at(self, lines: Iterable[int]) -> Iterator[tuple[Scope, int]]:
+        for line in lines:
+            index = bisect_right(self._starts, line) - 1
+            if index >= 0 and not (scope := self._functions[index]).is_lowered:
+                if line <= (_definition(scope).end_lineno or 0):
+                    yield scope, line
 
     def _complete(self, scopes: Iterable[Scope]) -> None:
         if functions := set(map(_definition, scopes)):

@@ -44,8 +44,8 @@ class ModuleGraph:
         self.definitions: dict[str, list[Scope]] = {}
         # The outermost functions and methods, in order. Their bodies wait to be read.
         self.waiting: list[Scope] = []
-        # Each import, with the module that it is from and whether it is type-only.
-        self.imports: dict[Statement, tuple[str, bool]] = {}
+        # By place: each import, the module that it is from, and if it is type-only.
+        self.imports: dict[tuple[int, int], tuple[Statement, str, bool]] = {}
         # The paths that functions import, known before they are read.
         self.unread_imports: list[tuple[str, Scope]] = []
         # What module and class variables have been given since this was last emptied.
@@ -67,15 +67,16 @@ class ModuleGraph:
         self, statement: Statement, type_only: bool
     ) -> list[tuple[str, str]]:
         """Record an import, and give each name that it binds with its path."""
+        place = statement.lineno, statement.col_offset
         if isinstance(statement, ast.Import):
-            self.imports[statement] = "", type_only
+            self.imports[place] = statement, "", type_only
             tops = [
                 (a, a.name if a.asname else a.name.partition(".")[0])
                 for a in statement.names
             ]
             return [(alias.asname or path, path) for alias, path in tops]
         module = self.absolute("." * statement.level + (statement.module or ""))
-        self.imports[statement] = module, type_only
+        self.imports[place] = statement, module, type_only
         return [
             (a.asname or a.name, f"{module}.{a.name}".lstrip("."))
             for a in statement.names

@@ -21,6 +21,11 @@ _FUNCTION = re.compile(
     r"(?>(?:\n(?:(?P=indent)[ )\]].*+| *+(?:#.*+)?$))*)",
     re.MULTILINE | re.ASCII,
 )
+_IMPORT = re.compile(r"import\b(?<!\wimport)")
+_IMPORT_LINE = re.compile(
+    r"\n(?P<indent> ++)(?P<statement>(?:from [\w.]++ )?import "
+    r"(?:\([\w\s,]++\)|[\w., ]++))(?= *+[#\n]|\Z)"
+)
 # A longer one could be nested so deeply that only building its tree fails.
 _MAX_LENGTH = 16_000
 # Functions are parsed below as many blank lines as precede them, which adds up.
@@ -43,7 +48,7 @@ class _Cut(Struct):
 
 
 class Outline(Source):
-    """Until it is completed, a function has only its decorators, name and lines."""
+    """Until it is completed, a function is a stub: its decorators, name and lines."""
 
     def __init__(self, text: str) -> None:
         self._cut: dict[Function, _Cut] = {}
@@ -72,6 +77,16 @@ class Outline(Source):
             for cut, whole in zip(cuts, found, strict=True):
                 stub = cut.stub
                 vars(stub).update(vars(whole), decorator_list=stub.decorator_list)
+
+    def complete_imports(self, functions: Iterable[Function]) -> None:
+        intricate = []
+        for function in functions:
+            cut = self._cut.get(function)
+            if cut and (statements := _plain_imports(cut)):
+                function.body = statements
+            else:
+                intricate.append(function)
+        self.complete(intricate)
 
     def unparsed(self) -> list[str]:
         return [
@@ -123,6 +138,22 @@ class Outline(Source):
                     row[0].decorator_list = inner.decorator_list
                 elif hasattr(inner, "body") and not isinstance(inner, Function):
                     self._put_stubs_in(inner)
+
+
+def _plain_imports(cut: _Cut) -> list[ast.stmt] | None:
+    """None unless each `import` starts a line, outside any string or type check."""
+    text = cut.text
+    lines = list(_IMPORT_LINE.finditer(text))
+    if not lines or len(lines) != len(_IMPORT.findall(text)):
+        return None
+    rest = text[lines[0].start() :]
+    if "TYPE_CHECKING" in text or '"""' in rest or "'''" in rest:
+        return None
+    statements = _tree("\n".join(line["statement"] for line in lines)).body
+    for statement, line in zip(statements, lines, strict=True):
+        statement.lineno = cut.stub.lineno + text.count("\n", 0, line.start())
+        statement.col_offset = len(line["indent"])
+    return statements
 
 
 def _cuts_a_string(text: str) -> bool:

@@ -45,6 +45,9 @@ class Source:
     def complete(self, functions: Iterable[Function]) -> None:
         """Give outermost functions, in order, the signature and body that they lack."""
 
+    def complete_imports(self, functions: Iterable[Function]) -> None:
+        """Give outermost functions, in order, at least their import statements."""
+
     def unparsed(self) -> list[str]:
         """Once the reading is done: the texts that must be valid for it to hold."""
         return []

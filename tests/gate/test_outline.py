@@ -4,13 +4,17 @@ import ast
 import json
 import sys
 import warnings
+from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from flake8_openmed_effects.catalog import Policy, load
+from flake8_openmed_effects.facts.extract import imports_of
+from flake8_openmed_effects.facts.module import Module
 from flake8_openmed_effects.facts.outline import Outline, WrongOutline
-from flake8_openmed_effects.facts.source import Function, is_valid
+from flake8_openmed_effects.facts.source import Function, Source, is_valid
 from flake8_openmed_effects.project import pool, syntax, trial
 from flake8_openmed_effects.project.project import Project
 from flake8_openmed_effects.project.store import Options
@@ -130,6 +134,50 @@ def test_a_damaged_file(edits):
     for start, dropped, scrap in edits:
         text = text[:start] + scrap + text[start + dropped :]
     assert_agrees_or_gives_up(text)
+
+
+IMPORTING = '''
+def f():
+    """Does it."""
+    import a.b as c, d  # Why.
+    try:
+        from . import (
+            e,
+        )
+    except ImportError:
+        from g import h
+    return 1
+'''
+HIDING = st.sampled_from(
+    [
+        *('"""', "'''", '\n    """\n', "\n    '''\n", "#", " ", "\n", "(", ")", "é"),
+        *("; import i", "\n    import j\n", "\n    if x: import k\n", "from.import l"),
+        "\n    if TYPE_CHECKING:\n        import m\n",
+    ]
+)
+
+
+def imports(source, is_whole):
+    module = Module(source, "app.m", False, load(Policy()), is_whole=is_whole)
+    return list(imports_of(module))
+
+
+def test_plain_imports_are_found_with_the_function_left_unparsed():
+    outline = Outline(IMPORTING)
+    assert [each.module for each in imports(outline, False)] == ["a.b", "d", "app", "g"]
+    assert outline.unparsed()
+
+
+@settings(max_examples=20 * settings().max_examples)
+@given(st.lists(st.tuples(st.integers(0, len(IMPORTING)), HIDING), max_size=3))
+def test_the_imports_of_an_unread_function_are_those_that_python_sees(insertions):
+    text = IMPORTING
+    for start, scrap in sorted(insertions, reverse=True):
+        text = text[:start] + scrap + text[start:]
+    with suppress(WrongOutline):
+        found = imports(outline := Outline(text), False)
+        if all(map(is_valid, outline.unparsed())):
+            assert found == imports(Source(text), True)
 
 
 def test_validity_is_that_of_the_parser():
