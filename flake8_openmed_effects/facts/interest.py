@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
-from .records import DYNAMIC, REQUESTS, UNKNOWN, Import
+from .records import REQUESTS, UNKNOWN, Import, is_computed
 
 _NAMES = re.compile(r"\w+")
+_UNTYPED = f"{UNKNOWN}."
 
 
 class Interest:
@@ -68,9 +69,11 @@ class Interest:
 
     def holds(self, path: str) -> bool:
         """Whether a value is notable, or is made from one that is."""
+        if is_source(path, self._catalog):
+            return True
         if ":" in path:
             return not self.names.isdisjoint(_NAMES.findall(path.partition(":")[2]))
-        return is_source(path, self._catalog) or self.is_led(path)
+        return self.is_led(path)
 
     def may_call(self, attribute: str) -> bool:
         """Whether calling an attribute of this name can matter, on any receiver."""
@@ -99,15 +102,22 @@ class Interest:
 @lru_cache(maxsize=50_000)
 def is_source(path: str, catalog: Catalog) -> bool:
     """Whether a value is a writer, or one that a catalogued call can start from."""
-    if path == DYNAMIC or catalog.is_tracked(path.replace("<>", "")):
+    if ":" in path:
+        return _is_named_like_writer(path.partition(":")[2], catalog)
+    if is_computed(path) or catalog.is_tracked(path.replace("<>", "")):
         return True
     if path.endswith((")", "]")):
         return catalog.has("record", [path])
-    writer = catalog.untyped.get(last_name(path.removesuffix("<>")))
-    is_bare = path.count(".") <= path.startswith(UNKNOWN)
-    if writer is None or ":" in path or is_bare:
+    return "." in path and _is_named_like_writer(path.removeprefix(_UNTYPED), catalog)
+
+
+def _is_named_like_writer(steps: str, catalog: Catalog) -> bool:
+    """On its own, a name such as `request` is data."""
+    name = last_name(steps.removesuffix("<>"))
+    writer = catalog.untyped.get(name)
+    if writer is None or (writer.proof and writer.proof.by == "sql_text"):
         return False
-    return not (writer.proof and writer.proof.by == "sql_text")
+    return "." in steps or name not in catalog.words["data_names"]
 
 
 def is_public(member: str) -> bool:

@@ -13,7 +13,7 @@ from .interest import Interest, is_public
 from .module import Module
 from .names import Binding
 from .nodes import Attr, Imported, Node
-from .records import DYNAMIC
+from .records import DYNAMIC, is_computed
 from .scopes import Scope
 from .shapes import Shape, module_with, variable
 from .telling import telling_words
@@ -156,13 +156,16 @@ class Notable:
         own = [p.partition(":")[2] for p in paths if module.symbols.owns(p)]
         if len(paths) == len(own) and not any(map(self._leads_on, own)):
             return
+        are_items = DYNAMIC not in paths and all(map(is_computed, paths))
+        if are_items and module.symbols.promises_data(symbol):
+            return
         shape = None
         if len(written) == 1 and not interest.is_led(written[0]):
             members = module.catalog.members_that_matter(written[0])
             shape = module_with(members) if members else None
         # Computed attributes are mostly data, so a field's stay in their file.
         is_field = "." in symbol and symbol not in module.graph.definitions
-        stays = is_field and set(paths) == {DYNAMIC}
+        stays = is_field and all(map(is_computed, paths))
         self.add(symbol, exports=not stays, shape=shape)
 
     def _leads_on(self, own: str) -> bool:

@@ -34,6 +34,11 @@ def is_dotted_name(text: str) -> bool:
     return _DOTTED_NAME.fullmatch(text) is not None
 
 
+def is_computed(path: str) -> bool:
+    """Whether this is a computed attribute, or a collection of them."""
+    return path.rstrip("<>") == DYNAMIC
+
+
 def table_key(text: str) -> str | None:
     """A registry key in the form that OpenMed's registry compares."""
     key = text.strip().lower().replace("-", "_")

@@ -81,7 +81,8 @@ def field(text: bytes, start: int, end: int) -> bool:
 
 def in_code(text: bytes, start: int, end: int) -> bool:
     """Used or passed on, and so not a word in a sentence or a string."""
-    return text[end : end + 1] in (b",", b")") or used(text, start, end)
+    is_passed = text[end : end + 1] in (b",", b")") or text.endswith(b"= ", 0, start)
+    return is_passed or used(text, start, end)
 
 
 def builtin(text: bytes, start: int, end: int) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
@@ -27,6 +28,10 @@ _PLAIN_DECORATORS = frozenset(
         "override",
         "final",
     }
+)
+_PLAIN_DATA = re.compile(
+    r"(?i)(?:(?:str|bytes|int|float|bool|None)\b|[\], .|]"
+    r"|(?:tuple|list|set|dict|Optional|Sequence|Mapping|Iterable|Iterator)\[)+"
 )
 
 
@@ -102,6 +107,14 @@ class OwnSymbols:
     def is_wrapped(self, scope: Scope) -> bool:
         """Whether a decorator may have changed what the definition does."""
         return not _PLAIN_DECORATORS.issuperset(scope.decorator_names())
+
+    def promises_data(self, name: str) -> bool:
+        """Whether a function's annotation allows only text and numbers."""
+        stated = [
+            ast.unparse(at.returns) if isinstance(at, Function) and at.returns else ""
+            for at in (scope.at for scope in self._graph.definitions.get(name, ()))
+        ]
+        return bool(stated) and all(map(_PLAIN_DATA.fullmatch, stated))
 
     def made_by_decorators(self, scope: Scope) -> tuple[str, ...]:
         known = self._module.catalog.decorators

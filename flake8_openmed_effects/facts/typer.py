@@ -31,7 +31,7 @@ from .nodes import (
     bare,
     leaves,
 )
-from .records import DYNAMIC, LAMBDA, UNKNOWN, is_dotted_name
+from .records import DYNAMIC, LAMBDA, UNKNOWN, is_computed, is_dotted_name
 from .scopes import Scope
 from .templates import HOLE
 
@@ -132,7 +132,7 @@ class Typer:
         stated = self.instances(annotation) if annotation else ()
         if not stated:
             return inferred
-        known = [p for p in inferred if not p.startswith(UNKNOWN) or p == DYNAMIC]
+        known = [p for p in inferred if not p.startswith(UNKNOWN) or is_computed(p)]
         known += [
             p for p in inferred if p.count(".") > 1 and not p.endswith((")", "]"))
         ]

@@ -6,7 +6,7 @@ from ..catalog import Catalog
 from ..catalog.patterns import last_name
 from ..facts.interest import is_public, is_source
 from ..facts.linker import Linker
-from ..facts.records import DYNAMIC, LAZY_HOOK, REQUESTS, Facts, Import
+from ..facts.records import LAZY_HOOK, REQUESTS, Facts, Import, is_computed
 from .definitions import Definitions
 from .layout import Layout
 
@@ -123,7 +123,7 @@ class Leads:
             self._verdicts[path] = False  # What a cycle gets.
             self._verdicts[path] = any(
                 map(self._is_notable_value, self._contents(path))
-            )
+            ) or any(map(self._is_notable, self._public_members(path)))
         return self._verdicts[path]
 
     def _is_notable_value(self, path: str) -> bool:
@@ -132,21 +132,25 @@ class Leads:
             return path in self._claimed or bool(self._layout.children[path])
         defined = path.removesuffix("()")
         if self._linker.definition(defined):
-            return self._is_notable(defined)
+            return is_source(path, catalog) or self._is_notable(defined)
         return is_source(path, catalog) and (
             "(" not in path or bool(catalog.writer(path)) or catalog.is_receiver(path)
         )
 
     def _contents(self, path: str) -> Iterator[str]:
-        """What a definition holds or gives; for a class, its public members too."""
-        module, _, name = path.partition(":")
+        """What a definition holds or gives."""
         symbol = self._linker.definition(path)
         if symbol is None:
             return
+        is_field = symbol.kind == "value" and "." in path.partition(":")[2]
         for held in self._linker.resolve_all(symbol.holds + symbol.gives):
-            if held != DYNAMIC or "." not in name or symbol.kind != "value":
+            if not (is_field and is_computed(held)):
                 yield held
-        if symbol.kind == "class":
+
+    def _public_members(self, path: str) -> Iterator[str]:
+        module, _, name = path.partition(":")
+        symbol = self._linker.definition(path)
+        if symbol and symbol.kind == "class":
             file = self._layout.modules[module][0]
             for member in self._definitions.details(file).symbols:
                 owner, _, own = member.rpartition(".")

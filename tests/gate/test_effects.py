@@ -262,6 +262,23 @@ ACROSS_FILES = {
         "user": "from .helpers import pick\n"
         "def f(c, v):\n    pick(c, v)()  # dynamic.call",
     },
+    "computed attributes in collections": {
+        "helpers": "import plug\nTABLE = {n: getattr(plug, n) for n in plug.names}\n"
+        "def each(o):\n    for n in o.names:\n        yield getattr(o, n)",
+        "user": "from .helpers import TABLE, each\n"
+        "def f(key):\n    TABLE[key]()  # dynamic.call\n"
+        "def g(o):\n    for run in each(o):\n        run()  # dynamic.call",
+    },
+    "a field's writer, kept in another field": {
+        "lib": "class Api:\n    def __init__(self, client):\n"
+        "        self.client = client\n"
+        "        self.go = self.client.post  # http.post",
+        "user": "from .lib import Api\ndef f(api: Api):\n    api.go(1)  # http.post",
+    },
+    "a writer that a factory defines": {
+        "lib": "def make(raw):\n    def post(url):\n        raw(url)\n    return post",
+        "user": "from .lib import make\ndef f(raw):\n    make(raw)('/')  # http.post",
+    },
     "a constant that a subclass replaces": {
         "base": "class Api:\n    VERB = 'GET'\n    def run(self, c):\n"
         "        c.request(self.VERB)  # http.request",
