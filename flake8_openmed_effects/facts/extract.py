@@ -44,13 +44,13 @@ def extract(
     # Each step may read further functions, which the others must then see.
     while True:
         notable.read_functions()
-        known = len(notable.symbols)
+        known = len(notable.names)
         survey.catch_up()
         symbols = dict(_symbols(module, notable, survey.uses, imports))
         exported = _exported(module)
         if survey.loads.needs_another_look():
             survey.restart()
-        elif survey.done == len(lowered) and known == len(notable.symbols):
+        elif survey.done == len(lowered) and known == len(notable.names):
             break
     uses = sorted(survey.uses, key=lambda use: (use.line, use.column))
     seeds = module.catalog.seeds
@@ -61,7 +61,7 @@ def extract(
         legacy_names=tuple(
             sorted(survey.loads.mentions, key=lambda at: (at.line, at.column))
         ),
-        notable=frozenset(name for name in notable.exported if "." not in name),
+        notable=frozenset(name for name in notable.names if "." not in name),
         subclasses={
             name: tuple(module.graph.definitions[name][-1].cells)
             for name, symbol in symbols.items()
@@ -164,7 +164,8 @@ def _symbols(
     graph, catalog = module.graph, module.catalog
     # A class whose fields a use rests on must be found by its heirs, by any name.
     fields = (field for use in uses for field in (*use.assumes, use.receiver) if field)
-    names = notable.symbols.union(field.rpartition(".")[0] for field in fields)
+    owners = (member.rpartition(".")[0] for member in (*fields, *notable.names))
+    names = notable.names.union(filter(None, owners))
     for scope in graph.lowered:
         if not scope.is_function:
             like_writers = catalog.untyped.keys() & scope.cells.keys()

@@ -22,7 +22,7 @@ class Symbols(Protocol):
 def extend(path: str, step: str) -> str | None:
     """The path one step on, or None if the step leaves a collection's items."""
     if path.endswith("<>") and step != "<>":
-        if step == "[]":
+        if step in ("[]", "()"):
             return path[:-2]
         return path + step if step in COLLECTION_READS else None
     if step == "()" and "<>." in path:

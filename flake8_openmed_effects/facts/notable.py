@@ -26,18 +26,17 @@ _Candidate = tuple[str, tuple[str, ...]]
 
 
 class Notable:
-    """`symbols` are the notable names; other files must know of the `exported` ones."""
+    """`names` are the notable ones, each qualified."""
 
     def __init__(self, module: Module, interest: Interest, roots: Collection[str]):
         self._module = module
         self._roots = roots
         self.interest = interest
-        self.symbols: set[str] = set()
-        self.exported: set[str] = set()
+        self.names: set[str] = set()
         self._marked_lines: list[int] = []
-        self._watched: set[str] = set()
         self._scopes_seen = 0
         self._unmarked: list[Binding] = []
+        self._typed: list[Binding] = []
         self._undecided: list[_Candidate] = []
         self._classes: list[Scope] = []
         telling = telling_words(module.catalog)
@@ -63,20 +62,16 @@ class Notable:
         if root_name(module) in self._roots and not self.interest.is_led(module):
             self.interest.add_lead(module)
 
-    def add(
-        self, symbol: str, exports: bool = True, shape: Shape | None = None
-    ) -> None:
+    def add(self, symbol: str, shape: Shape | None = None) -> None:
         """A public member makes its class notable too, since instances lead to it."""
+        if symbol in self.names:
+            return
         owner, _, name = symbol.rpartition(".")
-        self.symbols.update(filter(None, (symbol, owner)))
-        if symbol not in self._watched:
-            self._watched.add(symbol)
-            self.interest.add_name(name)
-            self.watch_word(name, shape or (None if owner else variable))
-        if exports and symbol not in self.exported:
-            self.exported.add(symbol)
-            if owner and is_public(name):
-                self.add(owner)
+        self.names.add(symbol)
+        self.interest.add_name(name)
+        self.watch_word(name, shape or (None if owner else variable))
+        if owner and is_public(name):
+            self.add(owner)
 
     def watch_word(self, word: str, shape: Shape | None = None) -> None:
         self._unseen[word] = shape if self._unseen.get(word, shape) is shape else None
@@ -99,7 +94,7 @@ class Notable:
     def _grow(self) -> None:
         candidates, self._undecided = [*self._undecided, *self._new_candidates()], []
         for symbol, paths in candidates:
-            if symbol in self.exported:
+            if symbol in self.names:
                 continue
             if any(map(self.interest.holds, paths)):
                 self._consider(symbol, paths)
@@ -109,17 +104,19 @@ class Notable:
 
     def _new_candidates(self) -> Iterator[_Candidate]:
         module, graph = self._module, self._module.graph
-        if graph.is_table_changed:
-            graph.is_table_changed = False
-            module.typer.forget()
         scopes = graph.lowered[self._scopes_seen :]
         self._scopes_seen += len(scopes)
+        self._classes += (scope for scope in scopes if scope.bases)
+        if graph.is_table_changed:  # What was taken from it may now be notable.
+            graph.is_table_changed = False
+            module.typer.forget()
+            scopes = graph.lowered.copy()
+            graph.bindings += self._typed
+            self._typed = []
         for scope in scopes:
             if scope.decorators and (made := module.symbols.made_by_decorators(scope)):
                 yield scope.name, made
-            if scope.bases:
-                self._classes.append(scope)
-            elif scope.is_function and (scope.returns or scope.annotation):
+            if scope.is_function and (scope.returns or scope.annotation):
                 yield scope.name, module.symbols.returned(scope)
         yield from self._heirs()
         bindings, self._unmarked = self._unmarked + graph.bindings, []
@@ -129,6 +126,7 @@ class Notable:
             if type(binding.value) is Imported and not holds(binding.value.path):
                 continue
             if module.is_all_read or self._is_marked(binding.statement):
+                self._typed.append(binding)
                 name = binding.cell.scope.qualify(binding.cell.name)
                 yield name, module.typer.paths(binding.value)
             else:
@@ -163,15 +161,12 @@ class Notable:
         if len(written) == 1 and not interest.is_led(written[0]):
             members = module.catalog.members_that_matter(written[0])
             shape = module_with(members) if members else None
-        # Computed attributes are mostly data, so a field's stay in their file.
-        is_field = "." in symbol and symbol not in module.graph.definitions
-        stays = is_field and all(map(is_computed, paths))
-        self.add(symbol, exports=not stays, shape=shape)
+        self.add(symbol, shape)
 
     def _leads_on(self, own: str) -> bool:
         name = own.removesuffix("<>")
         is_writer = last_name(name) in self._module.catalog.untyped
-        return is_writer or name.removesuffix("()") in self.exported
+        return is_writer or name.removesuffix("()") in self.names
 
     def _is_marked(self, statement: ast.stmt | None) -> bool:
         if statement is None:

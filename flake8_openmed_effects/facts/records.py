@@ -8,7 +8,7 @@ from msgspec import Raw, Struct
 
 # An access path says how a value was obtained: `httpx.Client().post`, or
 # `pkg.mod:Class.method` for a definition. `[]` takes an item, `<>` is a collection
-# of what precedes it, and these stand where the start is not known.
+# of what precedes it or a lambda that gives it, and these stand for an unknown start.
 UNKNOWN = "?"
 DYNAMIC = "?computed"
 LAMBDA = "?lambda"

@@ -169,6 +169,13 @@ class Typer:
         own = self._known[node] = (f"builtins.{kind}()",)  # It may hold itself.
         return own + self._items([*node.entries, *node.stores])
 
+    def _lambda(self, node: Lambda) -> Paths:
+        """It holds its result as a collection does, and a call takes that out."""
+        self._known[node] = (LAMBDA,)
+        held = self._items([(None, node.body)])
+        vague = UNKNOWN, "builtins."
+        return LAMBDA, *(p for p in held if is_computed(p) or not p.startswith(vague))
+
     def _typed(self, node: Typed) -> Paths:
         return self.declared(node.annotation, self.paths(node.value))
 
@@ -352,7 +359,7 @@ _COMPUTE: dict[type, Callable[[Typer, Any], Paths]] = {
     Defined: lambda typer, node: (typer.path_of(node.scope),),
     Imported: lambda typer, node: (node.path,),
     Item: Typer._item,
-    Lambda: lambda typer, node: (LAMBDA,),
+    Lambda: Typer._lambda,
     Operation: Typer._operation,
     Param: Typer._parameter,
     Text: Typer._sum,

@@ -6,7 +6,7 @@ from ..catalog import Catalog
 from ..catalog.patterns import last_name
 from ..facts.interest import is_public, is_source
 from ..facts.linker import Linker
-from ..facts.records import LAZY_HOOK, REQUESTS, Facts, Import, is_computed
+from ..facts.records import LAZY_HOOK, REQUESTS, Facts, Import
 from .definitions import Definitions
 from .layout import Layout
 
@@ -139,13 +139,8 @@ class Leads:
 
     def _contents(self, path: str) -> Iterator[str]:
         """What a definition holds or gives."""
-        symbol = self._linker.definition(path)
-        if symbol is None:
-            return
-        is_field = symbol.kind == "value" and "." in path.partition(":")[2]
-        for held in self._linker.resolve_all(symbol.holds + symbol.gives):
-            if not (is_field and is_computed(held)):
-                yield held
+        if symbol := self._linker.definition(path):
+            yield from self._linker.resolve_all(symbol.holds + symbol.gives)
 
     def _public_members(self, path: str) -> Iterator[str]:
         module, _, name = path.partition(":")
