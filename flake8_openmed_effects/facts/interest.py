@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
+from .linker import SPECIAL_METHODS
 from .records import REQUESTS, UNKNOWN, Import, is_computed
 
 _NAMES = re.compile(r"\w+")
@@ -121,7 +122,7 @@ def _is_named_like_writer(steps: str, catalog: Catalog) -> bool:
 
 
 def is_public(member: str) -> bool:
-    return not member.startswith("_") or member in ("__call__", "__getitem__")
+    return not member.startswith("_") or member in SPECIAL_METHODS
 
 
 def _under(path: str) -> tuple[str, ...]:

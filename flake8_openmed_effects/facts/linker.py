@@ -10,6 +10,17 @@ _MAX_PATHS = 400
 COLLECTION_READS = {".get": "", ".pop": "", ".setdefault": "", ".values": "<>"}
 COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
 
+ENTERING = "__enter__", "__aenter__"
+# For a step on an instance: the paths that Python takes through its special methods.
+_IMPLICIT = {
+    "()": (".__call__()",),
+    "[]": (".__getitem__()", ".__iter__()[]", ".__aiter__()[]"),
+    "with": tuple(f".{name}()" for name in ENTERING),
+}
+SPECIAL_METHODS = frozenset(
+    steps.strip(".()[]") for ways in _IMPLICIT.values() for steps in ways
+)
+
 
 class Symbols(Protocol):
     def owns(self, path: str) -> bool: ...
@@ -53,6 +64,7 @@ class Linker:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         self._resolved: dict[str, tuple[str, ...]] = {}
+        self._implied: dict[tuple[str, str], tuple[str, ...]] = {}
         self._lazy: dict[str, dict[str, list[str]]] = {}
 
     def resolve_all(self, paths: Iterable[str]) -> tuple[str, ...]:
@@ -114,8 +126,24 @@ class Linker:
             elif step.startswith("."):
                 found += self._attribute(owner, step)
             else:
-                found += extend_all([owner], step)
+                found += *extend_all([owner], step), *self._implicit(owner, step)
+            # In a `with`, an instance stands for what entering it gives.
+            entered = [each for each in self._implicit(owner, "with") if each != owner]
+            if entered and not self.declarations(owner + step):
+                found += self.resolve_all(extend_all(entered, step))
         return tuple(dict.fromkeys(found))
+
+    def _implicit(self, owner: str, step: str) -> tuple[str, ...]:
+        if ":" not in owner or not owner.endswith("()"):
+            return ()
+        if (owner, step) not in self._implied:
+            self._implied[owner, step] = ()  # What a cycle gets.
+            self._implied[owner, step] = self.resolve_all(
+                owner + steps
+                for steps in _IMPLICIT.get(step, ())
+                if self.declarations(owner + steps.rstrip("()[]"))
+            )
+        return self._implied[owner, step]
 
     def _attribute(self, owner: str, step: str) -> list[str]:
         found: list[str] = []

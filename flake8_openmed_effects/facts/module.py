@@ -111,6 +111,11 @@ class Module:
             self._searched.add((name, shape))
             self.read(self.functions_at(self.words.lines_with(name, shape)))
 
+    def read_methods_with(self, owner: Scope, word: str, shape: Shape) -> None:
+        if not self.is_all_read:
+            found = self._unread_at(self.words.lines_with(word, shape))
+            self.read(dict.fromkeys(s for s, _ in found if s.parent is owner))
+
     def read_writers_of(self, variable: Cell) -> None:
         """Read whatever could change what a module's variable holds."""
         fixed = Const | Imported | Defined

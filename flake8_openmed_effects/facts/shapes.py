@@ -23,6 +23,7 @@ _DECLARED = re.compile(
     rb"(?m)[\s\\]++(%b(?>(?:[\s\\]*+,[\s\\]*+%b)*))[ \t\f]*+(?:$|[;#])" % (_NAME, _NAME)
 )
 _HAS_BASES = re.compile(rb"\s++[^\s(:\[]++\s*+[(\[]")
+_OPENS_SIGNATURE = re.compile(rb"def \w++\(\s*+\Z")
 _MEMBER = re.compile(rb"\.(\w+)")
 
 
@@ -121,6 +122,13 @@ def variable(text: bytes, start: int, end: int) -> bool:
         b"yield from ", 0, start
     )
     return not is_import and _PROSE.match(text, end) is None
+
+
+def whole_value(text: bytes, start: int, end: int) -> bool:
+    """Neither a first parameter nor the start of an attribute."""
+    return text[end : end + 1] != b"." and not _OPENS_SIGNATURE.search(
+        text, max(start - 100, 0), start
+    )
 
 
 def module_with(members: Collection[str]) -> Shape:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
-from ..facts.linker import COLLECTION_READS
+from ..facts.linker import COLLECTION_READS, SPECIAL_METHODS
 from ..facts.records import DYNAMIC, Symbol
 
 # After a name: what is got from it by a call or from among its items.
@@ -18,6 +18,8 @@ def writer_endings(catalog: Catalog, symbols: Iterable[tuple[str, Symbol]]) -> s
     leading_to: dict[str, list[str]] = defaultdict(list)
     for qualified, symbol in symbols:
         name = last_name(qualified)
+        if name in SPECIAL_METHODS:  # Its result is got from an instance of the class.
+            name = last_name(qualified.rpartition(".")[0])
         held, given = set(map(ending, symbol.holds)), set(map(ending, symbol.gives))
         for each in held | given if symbol.kind == "property" else held:
             leading_to[each].append(name)

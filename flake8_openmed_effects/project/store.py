@@ -203,11 +203,16 @@ class Store:
         is_altered = any(now.get(name) != offer for name, offer in before.items())
         if is_altered or LAZY_HOOK in added:
             return True
-        # A star or a lazy table may pass a name on, so any import of it counts.
-        return bool(added) and any(
-            not added.isdisjoint(each.names)
-            for entry in self._entries.values()
-            for each in entry.found.imports
+        return bool(added) and self._is_taken(added, file)
+
+    def _is_taken(self, names: set[str], home: SourceFile) -> bool:
+        """By another file, from any module: a star or a lazy table may pass it on."""
+        others = [e.found for path, e in self._entries.items() if path != home.path]
+        access_paths = b"".join([facts.details for facts in others])
+        return any(f".{name}".encode() in access_paths for name in names) or any(
+            not names.isdisjoint(each.names)
+            for facts in others
+            for each in facts.imports
             if root_name(each.module) in self._layout.roots
         )
 

@@ -279,6 +279,13 @@ ACROSS_FILES = {
         "lib": "def make(raw):\n    def post(url):\n        raw(url)\n    return post",
         "user": "from .lib import make\ndef f(raw):\n    make(raw)('/')  # http.post",
     },
+    "a session from entering an instance": {
+        "unit": "from sqlalchemy.orm import Session\nclass Unit:\n"
+        "    def __enter__(self):\n        return Session()\n"
+        "    def merge(self, other): ...",
+        "user": "from .unit import Unit\ndef f(n):\n    with Unit() as session:\n"
+        "        session.add(n)  # db.insert\n    Unit().merge(n)",
+    },
     "a constant that a subclass replaces": {
         "base": "class Api:\n    VERB = 'GET'\n    def run(self, c):\n"
         "        c.request(self.VERB)  # http.request",
