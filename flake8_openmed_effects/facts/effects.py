@@ -7,7 +7,7 @@ from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER, Writer
 from ..catalog.patterns import last_name, root_name
 from .linker import Linker, split
-from .records import CALLED_ROLES, DYNAMIC, LAMBDA, UNKNOWN, UNPROVEN, Use
+from .records import CALLED_ROLES, DYNAMIC, UNKNOWN, UNPROVEN, Use, is_lambda
 
 
 def effects_of(use: Use, catalog: Catalog, linker: Linker) -> tuple[str, ...]:
@@ -62,9 +62,8 @@ def _writer(use: Use, path: str, catalog: Catalog, linker: Linker) -> Writer | N
         # `self.send = callback`: nothing says that the name is wrong.
         root = root_name(path)
         is_known = root in catalog.libraries or root in sys.stdlib_module_names
-        if path not in (LAMBDA, DYNAMIC) and (
-            not is_known or path.endswith((")", "]"))
-        ):
+        is_named = path != DYNAMIC and not is_lambda(path)
+        if is_named and (not is_known or path.endswith((")", "]"))):
             return catalog.untyped.get(use.name)
     return writer
 

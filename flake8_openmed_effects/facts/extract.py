@@ -10,7 +10,6 @@ from ..catalog.patterns import last_name, root_name
 from .calls import calls_in, handed_on
 from .fhir import is_subscription_route, is_subscription_view, may_read_fhir, read_by
 from .interest import Interest
-from .linker import ENTERING
 from .loads import LoadFinder
 from .marks import names_tenant_table
 from .module import Module
@@ -169,10 +168,7 @@ def _symbols(
     names = notable.names.union(filter(None, owners))
     for scope in graph.lowered:
         if not scope.is_function:
-            # Its own methods must not be taken for those of what entering it gives.
-            is_entered = not names.isdisjoint(map(scope.qualify, ENTERING))
-            writers = catalog.named if is_entered else catalog.untyped
-            like_writers = writers.keys() & scope.cells.keys()
+            like_writers = catalog.untyped.keys() & scope.cells.keys()
             names.update(map(scope.qualify, like_writers))
             if scope.is_class and (scope.bases or like_writers):
                 names.add(scope.name)

@@ -103,12 +103,12 @@ class Interest:
 @lru_cache(maxsize=50_000)
 def is_source(path: str, catalog: Catalog) -> bool:
     """Whether a value is a writer, or one that a catalogued call can start from."""
+    if path.endswith((")", "]")) and catalog.has("record", [path]):
+        return True
     if ":" in path:
         return _is_named_like_writer(path.partition(":")[2], catalog)
     if is_computed(path) or catalog.is_tracked(path.replace("<>", "")):
         return True
-    if path.endswith((")", "]")):
-        return catalog.has("record", [path])
     return "." in path and _is_named_like_writer(path.removeprefix(_UNTYPED), catalog)
 
 

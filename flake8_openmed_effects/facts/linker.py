@@ -10,12 +10,10 @@ _MAX_PATHS = 400
 COLLECTION_READS = {".get": "", ".pop": "", ".setdefault": "", ".values": "<>"}
 COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
 
-ENTERING = "__enter__", "__aenter__"
 # For a step on an instance: the paths that Python takes through its special methods.
 _IMPLICIT = {
     "()": (".__call__()",),
     "[]": (".__getitem__()", ".__iter__()[]", ".__aiter__()[]"),
-    "with": tuple(f".{name}()" for name in ENTERING),
 }
 SPECIAL_METHODS = frozenset(
     steps.strip(".()[]") for ways in _IMPLICIT.values() for steps in ways
@@ -31,7 +29,10 @@ class Symbols(Protocol):
 
 
 def extend(path: str, step: str) -> str | None:
-    """The path one step on, or None if the step leaves a collection's items."""
+    """The path one step on, or None if the step leaves a collection's items.
+
+    A lambda holds its result as a collection does, so a call takes an item out too.
+    """
     if path.endswith("<>") and step != "<>":
         if step in ("[]", "()"):
             return path[:-2]
@@ -64,7 +65,6 @@ class Linker:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         self._resolved: dict[str, tuple[str, ...]] = {}
-        self._implied: dict[tuple[str, str], tuple[str, ...]] = {}
         self._lazy: dict[str, dict[str, list[str]]] = {}
 
     def resolve_all(self, paths: Iterable[str]) -> tuple[str, ...]:
@@ -127,23 +127,15 @@ class Linker:
                 found += self._attribute(owner, step)
             else:
                 found += *extend_all([owner], step), *self._implicit(owner, step)
-            # In a `with`, an instance stands for what entering it gives.
-            entered = [each for each in self._implicit(owner, "with") if each != owner]
-            if entered and not self.declarations(owner + step):
-                found += self.resolve_all(extend_all(entered, step))
         return tuple(dict.fromkeys(found))
 
     def _implicit(self, owner: str, step: str) -> tuple[str, ...]:
-        if ":" not in owner or not owner.endswith("()"):
-            return ()
-        if (owner, step) not in self._implied:
-            self._implied[owner, step] = ()  # What a cycle gets.
-            self._implied[owner, step] = self.resolve_all(
-                owner + steps
-                for steps in _IMPLICIT.get(step, ())
-                if self.declarations(owner + steps.rstrip("()[]"))
-            )
-        return self._implied[owner, step]
+        is_instance = ":" in owner and owner.endswith("()")
+        return self.resolve_all(
+            owner + steps
+            for steps in (_IMPLICIT.get(step, ()) if is_instance else ())
+            if self.declarations(owner + steps.rstrip("()[]"))
+        )
 
     def _attribute(self, owner: str, step: str) -> list[str]:
         found: list[str] = []

@@ -3,6 +3,7 @@
 import ast
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from operator import attrgetter
 from typing import cast
 
@@ -12,7 +13,7 @@ from .linker import Linker
 from .names import ModuleGraph
 from .nodes import Attr, Cell, Choice, Const, Defined, Imported, Node, bare
 from .scopes import Scope
-from .shapes import Shape, declaration
+from .shapes import Shape, declaration, whole_value
 from .source import Function, Source
 from .statements import lower_function, lower_module, note_imports
 from .symbols import OwnSymbols
@@ -111,10 +112,16 @@ class Module:
             self._searched.add((name, shape))
             self.read(self.functions_at(self.words.lines_with(name, shape)))
 
-    def read_methods_with(self, owner: Scope, word: str, shape: Shape) -> None:
+    def read_instance_makers_of(self, owner: Scope) -> None:
+        """A method may give an instance without naming its class."""
         if not self.is_all_read:
-            found = self._unread_at(self.words.lines_with(word, shape))
-            self.read(dict.fromkeys(s for s, _ in found if s.parent is owner))
+            self.read(s for s in owner.children if s in self._instance_makers)
+
+    @cached_property
+    def _instance_makers(self) -> set[Scope]:
+        words = "self", "cls", "Self", "__class__"
+        lines = (n for word in words for n in self.words.lines_with(word, whole_value))
+        return {scope for scope, _ in self._unread_at(lines)}
 
     def read_writers_of(self, variable: Cell) -> None:
         """Read whatever could change what a module's variable holds."""

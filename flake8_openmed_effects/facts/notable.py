@@ -15,7 +15,7 @@ from .names import Binding
 from .nodes import Attr, Imported, Node
 from .records import DYNAMIC, is_computed
 from .scopes import Scope
-from .shapes import Shape, module_with, variable, whole_value
+from .shapes import Shape, module_with, variable
 from .telling import telling_words
 
 # Each round follows one more alias. Past this, reading everything is quicker.
@@ -71,9 +71,8 @@ class Notable:
         self.interest.add_name(name)
         self.watch_word(name, None if owner else shape or variable)
         for scope in self._module.graph.definitions.get(symbol, ()):
-            # A method may give an instance without naming its class.
-            for word in ("self", "cls", "Self", "__class__") if scope.is_class else ():
-                self._module.read_methods_with(scope, word, whole_value)
+            if scope.is_class:
+                self._module.read_instance_makers_of(scope)
         if owner and is_public(name):
             self.add(owner)
 

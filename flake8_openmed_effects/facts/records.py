@@ -39,6 +39,11 @@ def is_computed(path: str) -> bool:
     return path.rstrip("<>") == DYNAMIC
 
 
+def is_lambda(callee: str) -> bool:
+    """Whether the path of what is called is a lambda's, or that of its result."""
+    return callee == LAMBDA or callee.endswith("<>")
+
+
 def table_key(text: str) -> str | None:
     """A registry key in the form that OpenMed's registry compares."""
     key = text.strip().lower().replace("-", "_")

@@ -170,7 +170,6 @@ class Typer:
         return own + self._items([*node.entries, *node.stores])
 
     def _lambda(self, node: Lambda) -> Paths:
-        """It holds its result as a collection does, and a call takes that out."""
         self._known[node] = (LAMBDA,)
         held = self._items([(None, node.body)])
         vague = UNKNOWN, "builtins."
@@ -243,8 +242,8 @@ class Typer:
         if lookup := self.lookup(node):
             default = self.paths(node.args[2]) if len(node.args) > 2 else ()
             if found := self._in_lazy_table(node.args[0], lookup[1]):
-                is_computed = HOLE in self._module.folder.texts(lookup[1])
-                return found + (DYNAMIC,) * is_computed + default
+                has_gap = HOLE in self._module.folder.texts(lookup[1])
+                return found + (DYNAMIC,) * has_gap + default
             return self.attributes(*lookup) + default
         callees, args = self.paths(node.func), node.args
         for callee in callees:

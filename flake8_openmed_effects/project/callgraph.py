@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..catalog.patterns import last_name
 from ..facts.flow_records import CONSTANT, Step
 from ..facts.linker import Linker
-from ..facts.records import DYNAMIC, LAMBDA, UNKNOWN
+from ..facts.records import DYNAMIC, UNKNOWN, is_lambda
 from .project import Project
 from .reach import Hop
 from .units import Place, Units
@@ -77,7 +77,7 @@ class CallGraph(Units):
             path == DYNAMIC
             or (
                 (path.startswith(UNKNOWN) or self.owns(path))
-                and path != LAMBDA
+                and not is_lambda(path)
                 and last_name(path) not in plain
                 and not self.linker.definition(path)
             )

@@ -279,12 +279,11 @@ ACROSS_FILES = {
         "lib": "def make(raw):\n    def post(url):\n        raw(url)\n    return post",
         "user": "from .lib import make\ndef f(raw):\n    make(raw)('/')  # http.post",
     },
-    "a session from entering an instance": {
-        "unit": "from sqlalchemy.orm import Session\nclass Unit:\n"
-        "    def __enter__(self):\n        return Session()\n"
-        "    def merge(self, other): ...",
-        "user": "from .unit import Unit\ndef f(n):\n    with Unit() as session:\n"
-        "        session.add(n)  # db.insert\n    Unit().merge(n)",
+    "a record from its model's own file": {
+        "base": "class Base: ...",
+        "beds": "from .base import Base\nclass Bed(Base): ...\n"
+        "def first():\n    return Bed.objects.get(id=1)",
+        "user": "from .beds import first\ndef f():\n    first().save()  # db.write",
     },
     "a constant that a subclass replaces": {
         "base": "class Api:\n    VERB = 'GET'\n    def run(self, c):\n"
