@@ -208,7 +208,8 @@ class Store:
     def _is_taken(self, names: set[str], home: SourceFile) -> bool:
         """By another file, from any module: a star or a lazy table may pass it on."""
         others = [e.found for path, e in self._entries.items() if path != home.path]
-        access_paths = b"".join([facts.details for facts in others])
+        # Searching is far quicker than decoding. Here a dot is msgpack's length, 46.
+        access_paths = b"".join([f.details for f in others]).replace(b"\xd9.", b"")
         return any(f".{name}".encode() in access_paths for name in names) or any(
             not names.isdisjoint(each.names)
             for facts in others
