@@ -1,6 +1,7 @@
 """A project's facts: from the cache where they still hold, and read anew where not."""
 
 import gc
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from msgspec import Struct, msgpack
 
 from ..catalog.patterns import root_name
 from ..facts.flow_records import Flows
-from ..facts.records import LAZY_HOOK, Details, Facts
+from ..facts.records import LAZY_HOOK, Details, Facts, Symbol
 from .cache import Cache
 from .definitions import Definitions
 from .layout import Layout, SourceFile
@@ -208,13 +209,20 @@ class Store:
     def _is_taken(self, names: set[str], home: SourceFile) -> bool:
         """By another file, from any module: a star or a lazy table may pass it on."""
         others = [e.found for path, e in self._entries.items() if path != home.path]
-        # Searching is far quicker than decoding. Here a dot is msgpack's length, 46.
-        access_paths = b"".join([f.details for f in others]).replace(b"\xd9.", b"")
-        return any(f".{name}".encode() in access_paths for name in names) or any(
+        step = rf"\.(?:{'|'.join(map(re.escape, names))})"
+        # Searching the encoded facts rules most files out, with no decoding.
+        encoded, whole = re.compile(step.encode()), re.compile(rf"{step}\b")
+        return any(
             not names.isdisjoint(each.names)
             for facts in others
             for each in facts.imports
             if root_name(each.module) in self._layout.roots
+        ) or any(
+            whole.search(path)
+            for facts in others
+            if encoded.search(facts.details)
+            for symbol in _symbols(facts).values()
+            for path in symbol.holds + symbol.gives
         )
 
     def _short_of_leads(self, files: list[SourceFile]) -> list[Reading]:
@@ -276,9 +284,13 @@ class Store:
         )
 
 
+def _symbols(facts: Facts) -> dict[str, Symbol]:
+    return msgpack.decode(facts.details, type=Details).symbols
+
+
 def _offers(facts: Facts) -> dict[str, object]:
     """By name, all of a file's facts that the leads of others depend on."""
-    symbols = msgpack.decode(facts.details, type=Details).symbols
+    symbols = _symbols(facts)
     return {
         **{name: (symbol, name in facts.notable) for name, symbol in symbols.items()},
         "<members>": [name for name in symbols if "." in name],

@@ -80,6 +80,11 @@ def test_one_hop(sample, reading, carrier):
             assert_found(sample, writer, [(carrier, crossing)])
 
 
+def test_a_late_lead_passes_through_a_module_that_is_bound_whole(sample, reading):
+    hops = [(CARRIERS[0], CROSSINGS[number]) for number in (2, 3, 1)]
+    assert_found(sample, WRITERS[0], hops)
+
+
 HOPS = st.tuples(st.sampled_from(CARRIERS), st.sampled_from(CROSSINGS))
 
 
