@@ -130,10 +130,11 @@ class Linker:
         return tuple(dict.fromkeys(found))
 
     def _implicit(self, owner: str, step: str) -> tuple[str, ...]:
-        is_instance = ":" in owner and owner.endswith("()")
+        if ":" not in owner or not owner.endswith("()"):  # No instance of ours.
+            return ()
         return self.resolve_all(
             owner + steps
-            for steps in (_IMPLICIT.get(step, ()) if is_instance else ())
+            for steps in _IMPLICIT.get(step, ())
             if self.declarations(owner + steps.rstrip("()[]"))
         )
 

@@ -130,7 +130,7 @@ class Module:
             self.read_mentions_of(variable.name)
 
     def share_read(self) -> float:
-        read = sum(map(attrgetter("is_lowered"), self._functions))
+        read = sum(scope.is_lowered for scope in self._functions)
         return read / max(len(self._functions), 1)
 
     def discard(self) -> None:

@@ -121,9 +121,12 @@ class Leads:
     def _is_notable(self, path: str) -> bool:
         if path not in self._verdicts:
             self._verdicts[path] = False  # What a cycle gets.
-            self._verdicts[path] = any(
-                map(self._is_notable_value, self._contents(path))
-            ) or any(map(self._is_notable, self._public_members(path)))
+            if symbol := self._linker.definition(path):
+                held = self._linker.resolve_all(symbol.holds + symbol.gives)
+                members = self._public_members(path) if symbol.kind == "class" else ()
+                self._verdicts[path] = any(map(self._is_notable_value, held)) or any(
+                    map(self._is_notable, members)
+                )
         return self._verdicts[path]
 
     def _is_notable_value(self, path: str) -> bool:
@@ -137,17 +140,10 @@ class Leads:
             "(" not in path or bool(catalog.writer(path)) or catalog.is_receiver(path)
         )
 
-    def _contents(self, path: str) -> Iterator[str]:
-        """What a definition holds or gives."""
-        if symbol := self._linker.definition(path):
-            yield from self._linker.resolve_all(symbol.holds + symbol.gives)
-
-    def _public_members(self, path: str) -> Iterator[str]:
-        module, _, name = path.partition(":")
-        symbol = self._linker.definition(path)
-        if symbol and symbol.kind == "class":
-            file = self._layout.modules[module][0]
-            for member in self._definitions.details(file).symbols:
-                owner, _, own = member.rpartition(".")
-                if owner == name and is_public(own):
-                    yield f"{module}:{member}"
+    def _public_members(self, class_path: str) -> Iterator[str]:
+        module, _, name = class_path.partition(":")
+        file = self._layout.modules[module][0]
+        for member in self._definitions.details(file).symbols:
+            owner, _, own = member.rpartition(".")
+            if owner == name and is_public(own):
+                yield f"{module}:{member}"
