@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
+from .lineage import lineage
 from .records import LAZY_HOOK, Symbol, is_dotted_name
 
 _MAX_PATH = 600
@@ -99,13 +100,16 @@ class Linker:
         ]
 
     def ancestors(self, class_path: str) -> list[str]:
-        """A class and all its bases, those of libraries included."""
-        found = [class_path]
-        for current in found:
-            symbol = self.definition(current)
-            if symbol and symbol.kind == "class":
-                found += [b for b in self.resolve_all(symbol.gives) if b not in found]
-        return found
+        """A class and all its bases, those of libraries included, in Python's order."""
+        if not self._bases(class_path):
+            return [class_path]
+        return lineage(class_path, self._bases)
+
+    def _bases(self, class_path: str) -> tuple[str, ...]:
+        symbol = self.definition(class_path)
+        if symbol is None or symbol.kind != "class":
+            return ()
+        return self.resolve_all(symbol.gives)
 
     def _heads(self, head: str) -> tuple[str, ...]:
         if not self._symbols.is_module(head):
@@ -185,14 +189,17 @@ class Linker:
         if symbol is None or (symbol.kind != "class" and defined != owner):
             return
         is_declared = False
+        unseen: list[str] = []  # Each may have the member, ahead of a later base's.
         for ancestor in self.ancestors(defined):
             member = self.definition(f"{ancestor}.{name}")
             if member is not None:
                 yield f"{ancestor}.{name}"
                 if member.kind != "value":
+                    yield from (p for p in unseen if not self._symbols.owns(p))
                     return
                 # A field that is only added to was made elsewhere.
                 is_declared |= not all(path.endswith("<>") for path in member.holds)
-        for ancestor in () if is_declared else self.ancestors(defined):
-            if self.definition(ancestor) is None:
-                yield f"{ancestor}{owner[len(defined) :]}.{name}"
+            elif self.definition(ancestor) is None:
+                unseen.append(f"{ancestor}{owner[len(defined) :]}.{name}")
+        if not is_declared:
+            yield from unseen

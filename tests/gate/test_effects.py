@@ -241,6 +241,26 @@ ACROSS_FILES = {
         "user": "from .base import Base\nclass Notes(Base):\n"
         "    def keep(self, n):\n        self._s.add(n)  # db.insert",
     },
+    "a base's base comes before the next base": {
+        "lib": "import redis, subprocess\n"
+        "class Base:\n    def pick(self): return subprocess\nclass Left(Base): ...\n"
+        "class Right:\n    def pick(self): return redis.Redis()\n"
+        "class Both(Left, Right): ...",
+        "user": "from app.lib import Both\n"
+        "def f(): Both().pick().run([])  # process.run",
+    },
+    "a base in another file comes before a mixin": {
+        "base": "import subprocess\nclass Base:\n    def pick(self): return subprocess",
+        "user": "from app.base import Base\nclass Quiet:\n    def pick(self): ...\n"
+        "class Both(Base, Quiet):\n"
+        "    def go(self): self.pick().run([])  # process.run",
+    },
+    "a library's base before or after a harmless mixin": {
+        "lib": "import httpx\nclass Quiet:\n    def post(self, x): return len(x)\n"
+        "class Api(httpx.Client, Quiet): ...\nclass Fake(Quiet, httpx.Client): ...",
+        "user": "from app.lib import Api, Fake\n"
+        "def f(): Api().post(1)  # http.post\ndef g(): Fake().post(1)",
+    },
     "model class": {
         "models": "from django.db import models\nclass Bed(models.Model): ...",
         "user": "from .models import Bed\ndef f(bed: Bed):\n    bed.save()  # db.write",
