@@ -62,6 +62,8 @@ def extract(
             sorted(survey.loads.mentions, key=lambda at: (at.line, at.column))
         ),
         notable=frozenset(name for name in notable.names if "." not in name),
+        private=frozenset(notable.private),
+        pried=module.words.pried(),
         subclasses={
             name: tuple(module.graph.definitions[name][-1].cells)
             for name, symbol in symbols.items()

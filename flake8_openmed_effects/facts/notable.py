@@ -13,7 +13,7 @@ from .interest import Interest, is_public
 from .module import Module
 from .names import Binding
 from .nodes import Attr, Imported, Node
-from .records import DYNAMIC, is_computed
+from .records import DYNAMIC, PRIED, is_computed
 from .scopes import Scope
 from .shapes import Shape, module_with, variable
 from .telling import telling_words
@@ -33,6 +33,7 @@ class Notable:
         self._roots = roots
         self.interest = interest
         self.names: set[str] = set()
+        self.private: set[str] = set()
         self._marked_lines: list[int] = []
         self._scopes_seen = 0
         self._unmarked: list[Binding] = []
@@ -73,8 +74,13 @@ class Notable:
         for scope in self._module.graph.definitions.get(symbol, ()):
             if scope.is_class:
                 self._module.read_instance_makers_of(scope)
-        if owner and is_public(name):
+        if not owner:
+            return
+        is_pried = PRIED + name in self.interest.leads
+        if is_public(name) or is_pried or not self._module.graph.defers:
             self.add(owner)
+        else:
+            self.private.add(name)
 
     def watch_word(self, word: str, shape: Shape | None = None) -> None:
         self._unseen[word] = shape if self._unseen.get(word, shape) is shape else None

@@ -20,6 +20,8 @@ ANY_NAME = "*"
 LAZY_HOOK = "__getattr__"
 # After a lead: calls through it may ask for a module by key.
 REQUESTS = "(key)"
+# Before a lead: another file uses the private member of this name.
+PRIED = "."
 MODULE_OWNER = "_module"
 
 _DOTTED_NAME = re.compile(r"\.*[^\W\d][\w.]{0,200}")
@@ -146,6 +148,10 @@ class Facts(Record, frozen=True):
     loads: tuple[Load, ...] = ()
     legacy_names: tuple[Mention, ...] = ()
     notable: frozenset[str] = frozenset()
+    # The notable members that would be offered too, if they were not private.
+    private: frozenset[str] = frozenset()
+    # The private names that it takes from objects other than its own.
+    pried: frozenset[str] = frozenset()
     # The classes that have a base in the project, and what each defines or sets.
     subclasses: dict[str, tuple[str, ...]] = {}
     has_uses: bool = False

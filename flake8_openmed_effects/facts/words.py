@@ -1,5 +1,6 @@
 """Finding the lines of a file that hold a word, without looking at its syntax."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,6 +11,10 @@ from .shapes import Shape, declared_names
 _WORD_BYTES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else ord(" ")
     for byte in range(256)
+)
+_PRIED = re.compile(
+    rb"\.(_(?<!\bself\._)(?<!\bcls\._)(?<!\bsuper\(\)\._)(?!_)[\w\x80-\xff]*+)"
+    rb"(?!\.execute)"  # That is judged by its SQL, whatever the receiver.
 )
 
 
@@ -62,6 +67,10 @@ class Words:
         for word in "global", "nonlocal":
             for start in self._starts_of(word):
                 yield from declared_names(self._text, start + len(word))
+
+    def pried(self) -> frozenset[str]:
+        """The private attributes of anything but `self`, `cls` and `super()`."""
+        return frozenset(map(bytes.decode, _PRIED.findall(self._text)))
 
     def _starts_of(self, word: str) -> Sequence[int]:
         if word not in self._starts and word not in self._vocabulary:

@@ -6,7 +6,7 @@ from ..catalog import Catalog
 from ..catalog.patterns import last_name
 from ..facts.interest import is_public, is_source
 from ..facts.linker import Linker
-from ..facts.records import LAZY_HOOK, REQUESTS, Facts, Import
+from ..facts.records import LAZY_HOOK, PRIED, REQUESTS, Facts, Import
 from .definitions import Definitions
 from .layout import Layout
 
@@ -57,6 +57,9 @@ class Leads:
         self._relays: set[str] = set()
         self._loaders: set[str] = set()
         self._verdicts: dict[str, bool] = {}
+        self._pried = frozenset[str]().union(
+            *(facts.pried for facts in definitions.facts.values())
+        )
         # Heirs and re-exports may prove notable too; asking now saves a round.
         own = {p: f.notable.union(f.subclasses) for p, f in definitions.facts.items()}
         anywhere = self._anywhere = frozenset[str]().union(*own.values())
@@ -75,6 +78,7 @@ class Leads:
     def missing(self, facts: Facts, followed: tuple[str, ...]) -> set[str]:
         """The leads that a file needs and was read without."""
         needed = bound_modules(facts.imports, self._layout.children)
+        needed.update(PRIED + name for name in facts.private & self._pried)
         for each in facts.imports:
             for name in self._taken(each):
                 path = f"{each.module}.{name}"
@@ -145,5 +149,5 @@ class Leads:
         file = self._layout.modules[module][0]
         for member in self._definitions.details(file).symbols:
             owner, _, own = member.rpartition(".")
-            if owner == name and is_public(own):
+            if owner == name and (is_public(own) or own in self._pried):
                 yield f"{module}:{member}"

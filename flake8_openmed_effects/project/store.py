@@ -296,4 +296,5 @@ def _offers(facts: Facts) -> dict[str, object]:
         "<members>": [name for name in symbols if "." in name],
         "<loaders>": {load.function for load in facts.loads if load.forwards},
         "<stars>": facts.stars,
+        "<pried>": facts.pried,
     }
