@@ -1,6 +1,7 @@
 """What libraries do, as data. Supporting another library is an edit to `data/`."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from itertools import groupby
@@ -125,6 +126,11 @@ class Catalog:
         """The top-level modules that have writers."""
         roots = (root_name(head) for head in self._receivers)
         return frozenset(root for root in roots if root.isidentifier())
+
+    def knows(self, path: str) -> bool:
+        """Whether a path starts in a catalogued library or in the standard one."""
+        root = root_name(path)
+        return root in self.libraries or root in sys.stdlib_module_names
 
     def is_tracked(self, path: str) -> bool:
         """Whether a catalogued call can start from the value at this path."""

@@ -1,6 +1,5 @@
 """Which effects a use has, once its paths are resolved as far as they go."""
 
-import sys
 from collections.abc import Iterable
 
 from ..catalog import Catalog
@@ -60,10 +59,8 @@ def _writer(use: Use, path: str, catalog: Catalog, linker: Linker) -> Writer | N
     writer = catalog.writer(path)
     if writer is None and name != use.name and use.role in CALLED_ROLES:
         # `self.send = callback`: nothing says that the name is wrong.
-        root = root_name(path)
-        is_known = root in catalog.libraries or root in sys.stdlib_module_names
         is_named = path != DYNAMIC and not is_lambda(path)
-        if is_named and (not is_known or path.endswith((")", "]"))):
+        if is_named and (not catalog.knows(path) or path.endswith((")", "]"))):
             return catalog.untyped.get(use.name)
     return writer
 

@@ -16,8 +16,9 @@ _IMPLICIT = {
     "()": (".__call__()",),
     "[]": (".__getitem__()", ".__iter__()[]", ".__aiter__()[]"),
 }
+_ENTERS = ("__enter__", "__aenter__")
 SPECIAL_METHODS = frozenset(
-    steps.strip(".()[]") for ways in _IMPLICIT.values() for steps in ways
+    steps.strip(".()[]") for ways in (*_IMPLICIT.values(), _ENTERS) for steps in ways
 )
 
 
@@ -144,17 +145,32 @@ class Linker:
 
     def _attribute(self, owner: str, step: str) -> list[str]:
         found: list[str] = []
+        is_declared = False
         for member in self._members(owner, step[1:], set()):
             symbol = self.definition(member)
             if symbol is None:
                 found.append(member)
                 continue
+            is_declared = True
             if symbol.kind == "property":
                 found += self.resolve_all(symbol.gives)
             elif symbol.kind != "value":
                 found.append(member)
             found += self.resolve_all(symbol.holds)
-        return found or extend_all([owner], step)
+        found = found or extend_all([owner], step)
+        return found if is_declared else [*found, *self._entered(owner, step)]
+
+    def _entered(self, owner: str, step: str) -> tuple[str, ...]:
+        """The target of a `with` passes for the instance, so this may be its member."""
+        if ":" not in owner or not owner.endswith("()"):
+            return ()
+        return self.resolve_all(
+            longer
+            for method in _ENTERS
+            for declared in self.declarations(f"{owner}.{method}")
+            for longer in extend_all(self.resolve(f"{declared}()"), step)
+            if longer != owner + step
+        )
 
     def _lazy_homes(self, module: str) -> dict[str, list[str]]:
         """By name, the modules from which a module's `__getattr__` may take it."""

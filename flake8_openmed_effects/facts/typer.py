@@ -208,7 +208,18 @@ class Typer:
             )
             return (self.path_of(node.instance_of) + ("" if of_class else "()"),)
         default = self.paths(node.default) if node.default else ()
-        return self.declared(node.annotation, (f"{UNKNOWN}.{node.name}", *default))
+        unknown = f"{UNKNOWN}.{node.name}"
+        paths = self.declared(node.annotation, (unknown, *default))
+        if unknown not in paths and self._may_be_a_writer(node.name, paths):
+            return *paths, unknown
+        return paths
+
+    def _may_be_a_writer(self, name: str, stated: Paths) -> bool:
+        """A type that no catalog knows may be a protocol for a callable."""
+        catalog = self._catalog
+        if name not in catalog.untyped or name in catalog.words["data_names"]:
+            return False
+        return not all(map(catalog.knows, stated))
 
     def _items(self, entries: list[tuple[Node | None, Node]]) -> Paths:
         found: dict[str, None] = {}

@@ -261,6 +261,21 @@ ACROSS_FILES = {
         "user": "from app.lib import Api, Fake\n"
         "def f(): Api().post(1)  # http.post\ndef g(): Fake().post(1)",
     },
+    "what a context manager gives": {
+        "lib": "from sqlalchemy.orm import Session\n"
+        "class Unit:\n    def __enter__(self): return Session()\n"
+        "    async def __aenter__(self): return self\n"
+        "class Box:\n    def __enter__(self): return self\n"
+        "    def put(self, x): return len(x)",
+        "user": "from app.lib import Box, Unit\nclass Heir(Unit): ...\n"
+        "def f(row):\n    with Heir() as work, Box() as box:\n"
+        "        work.add(row)  # db.insert\n        box.put(row)",
+    },
+    "a writer's parameter with a protocol for its type": {
+        "user": "from app.types import Poster\nclass Api:\n"
+        "    def __init__(self, post: Poster): self._call = post\n"
+        "    def go(self): self._call(1)  # http.post",
+    },
     "model class": {
         "models": "from django.db import models\nclass Bed(models.Model): ...",
         "user": "from .models import Bed\ndef f(bed: Bed):\n    bed.save()  # db.write",
