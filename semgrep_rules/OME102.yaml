@@ -548,17 +548,32 @@ rules:
       - patterns:
         - pattern-inside:
             pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(_default_manager\s*\.
-              | objects\s*\.)) (?=.*?\b(?=\w\w)(acreate | aupdate | create | create_superuser
-              | create_user | get_or_create | update)\b)).*
+              | get_queryset\( | objects\s*\.)) (?=.*?\b(?=\w\w)(acreate | aupdate | create
+              | create_superuser | create_user | get_or_create | update)\b)).*
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - metavariable-regex:
               metavariable: $OBJECT
-              regex: (?s)(?:.*\.)?(?:objects|_default_manager)(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.all(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.exclude(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.using(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_for_update(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.annotate(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.order_by(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_related(\((?:[^()]++|(?-1))*+\)))$
+              regex: (?s)(?:.*\.)?(?:objects|_default_manager|get_queryset(\((?:[^()]++|(?-1))*+\)))(?:|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.all(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.filter(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.exclude(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.using(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_for_update(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.annotate(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.order_by(\((?:[^()]++|(?-1))*+\))|(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.select_related(\((?:[^()]++|(?-1))*+\)))$
         - metavariable-regex:
             metavariable: $NAME
             regex: ^(?x)(acreate | aupdate | create | create_superuser | create_user | get_or_create
               | update)$
+      - metavariable-regex:
+          metavariable: $OBJECT
+          regex: (?!(self\.)?\w+$)
+    - patterns:
+      - patterns:
+        - pattern-inside:
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(get_queryset\()) (?=.*?\b(?=\w\w)(save)\b)).*
+        - patterns:
+          - pattern: $OBJECT.$NAME(...)
+          - metavariable-regex:
+              metavariable: $OBJECT
+              regex: (?s)(?:.*\.)?get_queryset(\((?:[^()]++|(?-1))*+\))(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*(?:(\((?:[^()]++|(?-1))*+\))|\[[^][]*\])$
+        - metavariable-regex:
+            metavariable: $NAME
+            regex: ^(?x)(save)$
       - metavariable-regex:
           metavariable: $OBJECT
           regex: (?!(self\.)?\w+$)
@@ -607,8 +622,8 @@ rules:
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(objects\s*\.)) (?=.*?\b(?=\w\w)(add
-              | clear | remove | set)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(objects\s*\.)) (?=.*?\b(?=\w\w)(aadd
+              | aclear | add | aremove | aset | clear | remove | set)\b)).*
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - metavariable-regex:
@@ -616,10 +631,23 @@ rules:
               regex: (?s)(?:.*\.)?objects(?!\B\w)(?:\s*\.\w+|(\((?:[^()]++|(?-1))*+\)))*\s*\.(?:get|first|last|create)(\((?:[^()]++|(?-1))*+\))\s*\.\w*$
         - metavariable-regex:
             metavariable: $NAME
-            regex: ^(?x)(add | clear | remove | set)$
+            regex: ^(?x)(aadd | aclear | add | aremove | aset | clear | remove | set)$
       - metavariable-regex:
           metavariable: $OBJECT
           regex: (?!(self\.)?\w+$)
+    - patterns:
+      - pattern-inside:
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(django)\b) (?=.*?\b(?=\w\w)(aadd
+            | aclear | add | adecr | adelete_many | aget_or_set | aincr | aset | aset_many
+            | atouch | clear | decr | get_or_set | incr | set | set_many | touch)\b)).*
+      - pattern-either:
+        - pattern: django.core.cache.BaseCache(...).$NAME(...)
+        - pattern: django.core.cache.cache.$NAME(...)
+      - metavariable-regex:
+          metavariable: $NAME
+          regex: ^(?x)(aadd | aclear | add | adecr | adelete_many | aget_or_set | aincr |
+            aset | aset_many | atouch | clear | decr | get_or_set | incr | set | set_many
+            | touch)$
     - patterns:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(django)\b) (?=.*?\b(?=\w\w)(RunSQL)\b)).*

@@ -562,12 +562,13 @@ rules:
     - patterns:
       - pattern-inside:
           pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioboto3 | aiobotocore |
-            boto3 | botocore)\b) (?=.*?\b(?=\w\w)(batch_writer | complete_multipart_upload
-            | copy | copy_from | create_multipart_upload | create_secret | create_table |
-            delete_message | delete_secret | delete_table | execute_statement | invoke | publish
-            | put_bucket_acl | put_bucket_policy | put_events | put_log_events | put_metric_data
-            | put_object_acl | put_object_tagging | put_parameter | put_secret_value | send_message
-            | start_execution | start_fhir_export_job | start_fhir_import_job | update_secret)\b)).*
+            boto3 | botocore | mypy_boto3_ | types_aiobotocore_ | types_boto3_)\b) (?=.*?\b(?=\w\w)(batch_writer
+            | complete_multipart_upload | copy | copy_from | create_multipart_upload | create_secret
+            | create_table | delete_message | delete_secret | delete_table | execute_statement
+            | invoke | publish | put_bucket_acl | put_bucket_policy | put_events | put_log_events
+            | put_metric_data | put_object_acl | put_object_tagging | put_parameter | put_secret_value
+            | send_message | start_execution | start_fhir_export_job | start_fhir_import_job
+            | update_secret)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -681,8 +682,12 @@ rules:
       - pattern-either:
         - pattern: celery.Task(...).$NAME(...)
         - pattern: celery.Task(...).s(...).$NAME(...)
+        - pattern: celery.Task(...).s(...).set(...).$NAME(...)
+        - pattern: celery.Task(...).set(...).$NAME(...)
         - pattern: celery.Task(...).si(...).$NAME(...)
+        - pattern: celery.Task(...).si(...).set(...).$NAME(...)
         - pattern: celery.Task(...).signature(...).$NAME(...)
+        - pattern: celery.Task(...).signature(...).set(...).$NAME(...)
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(apply_async | delay)$

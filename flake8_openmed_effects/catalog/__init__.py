@@ -28,6 +28,23 @@ SEED_ROLES = (
     "suite",
 )
 
+# The roles of the calls whose result depends on their arguments.
+RESULT_ROLES = (
+    "gives_module",
+    "gives_bases",
+    "same_object",
+    "same_type",
+    "gives_item",
+    "cast",
+    "gives_dict",
+    "dependency",
+    "getter",
+    "field",
+    "gives_manager",
+    "subtype",
+    "gives_instance",
+)
+
 
 class Policy(Struct, frozen=True):
     """What a project adds to the catalog. Facts depend on nothing else of it."""
@@ -64,6 +81,7 @@ class Catalog:
             *sorted(self.words["legacy_modules"]),
             *policy.legacy_modules,
         )
+        self.state_holders = tuple(sorted(self.words["state_holders"]))
         self.legacy_parents = _parents(self.legacy_modules)
         self.legacy_names = self.words["legacy_names"] | set(policy.legacy_names)
         self.writers = [
@@ -120,6 +138,10 @@ class Catalog:
     @cached_property
     def seeds(self) -> Patterns[str]:
         return Patterns((g, role) for role in SEED_ROLES for g in self._globs[role])
+
+    @cached_property
+    def results(self) -> Patterns[str]:
+        return Patterns((g, role) for role in RESULT_ROLES for g in self._globs[role])
 
     @cached_property
     def libraries(self) -> frozenset[str]:
@@ -190,7 +212,7 @@ class Catalog:
         own = {
             w.name
             for w in self.writers
-            if module in w.receiver and module in expand(w.receiver)
+            if w.receiver != ANY_RECEIVER and matches(w.receiver, module)
         }
         own.update(self.role("names_code").by_name)
         members = (root_name(name[len(module) + 1 :]) for name in inner)
@@ -213,7 +235,7 @@ class Catalog:
         }
         objects, modules = set(), set(self.legacy_modules)
         for head in self._receivers.union(*map(expand, seeds)):
-            start = re.split(r"[*(]", head)[0]
+            start = re.split(r"[*(\[]", head)[0]
             if start and start != head:
                 objects.add(start)
             modules.add(start.rstrip("."))

@@ -12,7 +12,7 @@ from .records import CALLED_ROLES, DYNAMIC, UNKNOWN, UNPROVEN, Use, is_lambda
 def effects_of(use: Use, catalog: Catalog, linker: Linker) -> tuple[str, ...]:
     if use.role == "defined":
         return ("wrapper.definition",)
-    paths = linker.resolve_all(use.paths) or (f"{UNKNOWN}.{use.name}",)
+    paths = linker.resolve_use(use.paths) or (f"{UNKNOWN}.{use.name}",)
     kinds = ["dynamic.call"] if DYNAMIC in paths and use.role in CALLED_ROLES else []
     matches = [
         (path, writer)

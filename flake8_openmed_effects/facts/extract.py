@@ -27,6 +27,7 @@ from .records import (
 )
 from .scopes import Scope
 from .shapes import given_a_type, given_a_url, method
+from .shared_state import shared_symbols
 from .strings import text_of
 from .uses import UseFinder
 
@@ -47,6 +48,7 @@ def extract(
         known = len(notable.names)
         survey.catch_up()
         symbols = dict(_symbols(module, notable, survey.uses, imports))
+        shared = dict(shared_symbols(module))
         exported = _exported(module)
         if survey.loads.needs_another_look():
             survey.restart()
@@ -70,6 +72,7 @@ def extract(
             if symbol.kind == "class"
             and any(root_name(b) in roots for b in symbol.gives)
         },
+        shares=bool(shared),
         has_uses=bool(uses),
         may_seed=any(
             last_name(path) in seeds.by_name and interest.is_open(path)
@@ -81,7 +84,7 @@ def extract(
             not module.catalog.words["seed_imports"].isdisjoint(i.names)
             for i in imports
         ),
-        details=Raw(msgpack.encode(Details(symbols, tuple(uses), exported))),
+        details=Raw(msgpack.encode(Details(symbols | shared, tuple(uses), exported))),
     )
 
 
@@ -129,6 +132,8 @@ class _Survey:
             if matters(call.func) or finder.is_named_like_writer(call):
                 self.uses += finder.call(call)
                 self.loads.call(call)
+            elif finder.is_left_to_heirs(call):
+                self.uses += finder.call(call)
             elif isinstance(call.func, Attr) and call.func.name in ("get", "pop"):
                 self.loads.keyed_read(call)
             if self._may_read_fhir and not self.starts_flows:

@@ -26,7 +26,7 @@ from .nodes import (
     Typed,
     Unknown,
 )
-from .records import table_key
+from .records import is_class_name, table_key
 from .strings import (
     STRING_METHODS,
     Option,
@@ -209,9 +209,7 @@ class Folder:
         return [(Const(text), table_key(text)) for text in texts]
 
     def _foreign(self, node: Node, path: str) -> list[Option]:
-        name = last_name(path)
-        is_class = name[:1].isupper() and not name.isupper()
-        value = None if is_class else self._module.foreign(path)
+        value = None if is_class_name(path) else self._module.foreign(path)
         return self.resolve(value) if value else [(node, None)]
 
     def _attribute(self, node: Attr) -> list[Option]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
 from .linker import SPECIAL_METHODS
-from .records import REQUESTS, UNKNOWN, Import, is_computed
+from .records import REQUESTS, SHARED, UNKNOWN, Import, is_computed
 
 _NAMES = re.compile(r"\w+")
 _UNTYPED = f"{UNKNOWN}."
@@ -25,7 +25,7 @@ class Interest:
         self._catalog = catalog
         self.leads: set[str] = set()
         self.names: set[str] = set()
-        self._under_leads: tuple[str, ...] = ()
+        self._under_leads: tuple[str, ...] = (SHARED,)
         self._under_loaders: tuple[str, ...] = ()
         self._heirs: tuple[str, ...] = ()
         self._foreign_bases: tuple[str, ...] = ()

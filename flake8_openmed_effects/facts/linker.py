@@ -1,24 +1,31 @@
 """Following access paths through the project's own definitions."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Protocol
 
 from .lineage import lineage
-from .records import LAZY_HOOK, Symbol, is_dotted_name
+from .records import LAZY_HOOK, UNKNOWN, Paths, Symbol, is_computed, is_dotted_name
 
 _MAX_PATH = 600
-_MAX_PATHS = 400
+_MANY_PATHS = 64
+_MAX_PATHS = 448
+_VAGUE = (UNKNOWN, "builtins.", "typing.")
+_COLLECTIONS = ("builtins.", "collections.")
 COLLECTION_READS = {".get": "", ".pop": "", ".setdefault": "", ".values": "<>"}
 COLLECTION_READS |= {".items": "<><>", ".copy": "<>"}
+# An agent's run context holds one value, under either of these names.
+_HELD = (".deps", ".context")
 
 # For a step on an instance: the paths that Python takes through its special methods.
 _IMPLICIT = {
     "()": (".__call__()",),
     "[]": (".__getitem__()", ".__iter__()[]", ".__aiter__()[]"),
 }
-_ENTERS = ("__enter__", "__aenter__")
+# No path shows where these run, so their results pass for the instance itself.
+_STAND_INS = ("__enter__", "__aenter__", "__get__")
 SPECIAL_METHODS = frozenset(
-    steps.strip(".()[]") for ways in (*_IMPLICIT.values(), _ENTERS) for steps in ways
+    steps.strip(".()[]") for ways in (*_IMPLICIT.values(), _STAND_INS) for steps in ways
 )
 
 
@@ -36,7 +43,7 @@ def extend(path: str, step: str) -> str | None:
     A lambda holds its result as a collection does, so a call takes an item out too.
     """
     if path.endswith("<>") and step != "<>":
-        if step in ("[]", "()"):
+        if step in ("[]", "()") or (step in _HELD and not path.startswith("builtins.")):
             return path[:-2]
         return path + step if step in COLLECTION_READS else None
     if step == "()" and "<>." in path:
@@ -53,6 +60,28 @@ def extend_all(paths: Iterable[str], step: str) -> list[str]:
     return [longer for path in paths if (longer := extend(path, step))]
 
 
+def thinned(paths: Paths) -> Paths:
+    """Of very many, those that the catalog can tell apart; the rest become unknown."""
+    if len(paths) <= _MANY_PATHS:
+        return paths
+    telling = [p for p in paths if not p.startswith(_VAGUE) or is_computed(p)]
+    telling.sort(key=_steps_taken)
+    # A registry has many short paths; many long ones come from chains on the unknown.
+    short = [path for path in telling[_MANY_PATHS:] if _steps_taken(path) <= 2]
+    return (*telling[:_MANY_PATHS], *short[:_MAX_PATHS], UNKNOWN)
+
+
+def _steps_taken(path: str) -> int:
+    return path.count("(") + path.count("[")
+
+
+def telling_items(paths: Paths) -> Paths:
+    """Where a collection's items are known, its own class adds nothing about them."""
+    if not any(path.endswith("<>") for path in paths):
+        return paths
+    return tuple(p for p in paths if "<>" in p or not p.startswith(_COLLECTIONS))
+
+
 def split(path: str) -> tuple[str, str]:
     """A path without its last step, and that step."""
     if path.endswith(("()", "[]", "<>")):
@@ -67,6 +96,9 @@ class Linker:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         self._resolved: dict[str, tuple[str, ...]] = {}
+        # After `self.q = self.q.filter()`: steps from `q`, taken before it was known.
+        self._early: set[str] = set()
+        self._stand_ins: dict[str, Paths] = {}
         self._lazy: dict[str, dict[str, list[str]]] = {}
 
     def resolve_all(self, paths: Iterable[str]) -> tuple[str, ...]:
@@ -79,10 +111,29 @@ class Linker:
     def resolve(self, path: str) -> tuple[str, ...]:
         """What a path stands for, in terms of libraries and definitions."""
         if path not in self._resolved:
+            known = len(self._resolved)
             self._resolved[path] = (path,)  # What a cycle gets.
             if self._symbols.owns(path):
-                self._resolved[path] = self._follow(path)
+                found = self._resolved[path] = self._follow(path)
+                if any(p.startswith(path) and p != path for p in found):
+                    recent = islice(
+                        reversed(self._resolved), len(self._resolved) - known
+                    )
+                    self._early.update(
+                        p for p in recent if p.startswith(path) and p != path
+                    )
         return self._resolved[path]
+
+    def resolve_use(self, paths: Paths) -> Paths:
+        """Takes early steps again. Doing that for every path sets off a cascade."""
+        for path in paths if self._early else ():
+            head, step = split(path)
+            while step:
+                if path in self._early:
+                    self._early.remove(path)
+                    self._resolved.pop(path, None)
+                path, (head, step) = head, split(head)
+        return self.resolve_all(paths)
 
     def definition(self, path: str) -> Symbol | None:
         module, colon, name = path.rpartition(":")
@@ -116,7 +167,7 @@ class Linker:
         if not self._symbols.is_module(head):
             return self.resolve(head)
         if self._symbols.is_shadowed(head):
-            return head, *self._attribute(head, split(head)[1])
+            return (head, *self._attribute(head, split(head)[1]))
         return (head,)
 
     def _follow(self, path: str) -> tuple[str, ...]:
@@ -124,7 +175,8 @@ class Linker:
         if not step or step.startswith(":"):
             return (path,)
         found: list[str] = []
-        for owner in self._heads(head)[:_MAX_PATHS]:
+        owners = thinned(self._heads(head))
+        for owner in telling_items(owners) if step == "[]" else owners:
             symbol = self.definition(owner) if step == "()" else None
             if symbol and symbol.kind == "function" and symbol.gives:
                 found += self.resolve_all(symbol.gives)
@@ -135,12 +187,12 @@ class Linker:
         return tuple(dict.fromkeys(found))
 
     def _implicit(self, owner: str, step: str) -> tuple[str, ...]:
-        if ":" not in owner or not owner.endswith("()"):  # No instance of ours.
+        if ":" not in owner:
             return ()
         return self.resolve_all(
             owner + steps
             for steps in _IMPLICIT.get(step, ())
-            if self.declarations(owner + steps.rstrip("()[]"))
+            if self._special(owner, steps.strip(".()[]"))
         )
 
     def _attribute(self, owner: str, step: str) -> list[str]:
@@ -154,23 +206,29 @@ class Linker:
             is_declared = True
             if symbol.kind == "property":
                 found += self.resolve_all(symbol.gives)
+                if UNKNOWN in symbol.gives:  # Then its name is the best guide.
+                    found += extend_all([owner], step)
             elif symbol.kind != "value":
                 found.append(member)
             found += self.resolve_all(symbol.holds)
         found = found or extend_all([owner], step)
-        return found if is_declared else [*found, *self._entered(owner, step)]
+        return found if is_declared else [*found, *self._of_stand_ins(owner, step)]
 
-    def _entered(self, owner: str, step: str) -> tuple[str, ...]:
-        """The target of a `with` passes for the instance, so this may be its member."""
+    def _of_stand_ins(self, owner: str, step: str) -> Paths:
+        if owner not in self._stand_ins:
+            self._stand_ins[owner] = ()  # What a cycle gets.
+            made = (f"{m}()" for name in _STAND_INS for m in self._special(owner, name))
+            self._stand_ins[owner] = tuple(
+                p for p in self.resolve_all(made) if p != owner
+            )
+        others = self._stand_ins[owner]
+        return self.resolve_all(extend_all(others, step)) if others else ()
+
+    def _special(self, owner: str, name: str) -> list[str]:
+        """Where the project defines this special method of an instance."""
         if ":" not in owner or not owner.endswith("()"):
-            return ()
-        return self.resolve_all(
-            longer
-            for method in _ENTERS
-            for declared in self.declarations(f"{owner}.{method}")
-            for longer in extend_all(self.resolve(f"{declared}()"), step)
-            if longer != owner + step
-        )
+            return []
+        return list(filter(self.definition, self._members(owner, name, set())))
 
     def _lazy_homes(self, module: str) -> dict[str, list[str]]:
         """By name, the modules from which a module's `__getattr__` may take it."""

@@ -8,10 +8,12 @@ from operator import attrgetter
 from typing import cast
 
 from ..catalog import Catalog
+from .annotations import Annotations
 from .folding import Folder
 from .linker import Linker
 from .names import ModuleGraph
 from .nodes import Attr, Cell, Choice, Const, Defined, Imported, Node, bare
+from .records import is_class_name
 from .scopes import Scope
 from .shapes import Shape, declaration, whole_value
 from .source import Function, Source
@@ -49,6 +51,7 @@ class Module:
         self.symbols = OwnSymbols(self)
         self.linker = Linker(self.symbols)
         self.typer = Typer(self)
+        self.annotations = Annotations(self)
         self.folder = Folder(self)
         self._searched: set[tuple[str, Shape | None]] = set()
         self.is_all_read = False
@@ -75,6 +78,13 @@ class Module:
             if isinstance(only, Imported | Defined):
                 return only
         return node
+
+    def is_class(self, node: Node) -> bool:
+        """As far as its name can tell."""
+        node = self.sole(node)
+        if isinstance(node, Imported):
+            return is_class_name(node.path)
+        return isinstance(node, Defined) and node.scope.is_class
 
     def constant(self, names: list[str]) -> Node | None:
         """The value of `a.b.c` in this module, for another module to fold."""

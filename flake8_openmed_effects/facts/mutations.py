@@ -22,6 +22,7 @@ from .nodes import (
     keep,
     leaves,
 )
+from .scopes import Scope
 
 _ADDS_ONE = frozenset({"append", "appendleft", "add", "insert", "write", "put_nowait"})
 _ADDS_MANY = frozenset({"extend", "update", "writelines"})
@@ -40,7 +41,8 @@ class Mutations(Narrowing):
                 seen.add(leaf)
                 if leaf.home is not None:
                     self.graph.is_table_changed = True
-                    self.graph.bindings.append(Binding(leaf.home, value))
+                    part_of = Container("part", [(key, value)])
+                    self.graph.bindings.append(Binding(leaf.home, part_of))
                 if isinstance(leaf, Typed):
                     pending.append((leaf.value, key, value))
                 elif isinstance(leaf, Attr) and (owner := instance_of(leaf.base)):
@@ -58,8 +60,10 @@ class Mutations(Narrowing):
         if owner := instance_of(holder):
             self.give(owner.cell(name), value)
         else:
-            self.graph.assigned.add(name)
+            self.graph.assigned.setdefault(name, []).append((holder, value))
             self.store(holder, Const(name), value)
+            if owner := _made_by_own_class(holder):
+                self.give(owner.cell(name), value)
 
     def _note_lending(self, call: Call, written: ast.Call) -> None:
         """A function may fill a list that it is given, or run a callback."""
@@ -91,3 +95,13 @@ class Mutations(Narrowing):
             for name, value in call.keywords:
                 key = Const(name) if name else None
                 self.store(method.base, key, value if name else Spread(value))
+
+
+def _made_by_own_class(node: Node) -> Scope | None:
+    """The class, if `node` is `cls()`, a `__new__` or the likes of `cls._instance`."""
+    match bare(node):
+        case Call(func=Attr(name="__new__"), args=[made_by, *_]) | Call(func=made_by):
+            return instance_of(made_by)
+        case Attr(base=holder, name=name) if name.endswith("instance"):
+            return instance_of(holder)
+    return None

@@ -58,8 +58,8 @@ class ModuleGraph:
         self.noted = noted
         self.defers = defers
         self.mentions: list[tuple[str, ast.expr | ast.alias, Scope]] = []
-        # Attributes that are assigned on something other than `self`.
-        self.assigned: set[str] = set()
+        # By attribute: each holder other than `self` that it is set on, and the value.
+        self.assigned: dict[str, list[tuple[Node, Node]]] = {}
         # The names in any `global` or `nonlocal` statement.
         self.rebound: set[str] = set()
 

@@ -1,20 +1,29 @@
 """What a test says about values on each of its branches."""
 
 import ast
+from collections.abc import Callable
+from functools import partial
 
 from .names import Names
 from .nodes import (
     Attr,
     Call,
     Checked,
+    Choice,
+    Container,
+    Imported,
     Logic,
     Node,
     Test,
+    Typed,
     bare,
+    instance_of,
+    leaves,
 )
 from .scopes import State
 
 _HOST_PARTS = frozenset({"hostname", "netloc", "host"})
+_DATA_MODULES = ("builtins.", "collections.", "typing.")
 
 
 class Narrowing(Names):
@@ -45,6 +54,21 @@ class Narrowing(Names):
             match test.func:
                 case Attr(name="startswith", at=ast.Attribute(value=spelled)) as method:
                     self._mark(spelled, method.base, "prefix", test.args[0])
+        elif isinstance(test, Call) and outcome:
+            match test:
+                case Call(
+                    func=Imported(path="builtins.isinstance"),
+                    args=[value, kinds],
+                    at=ast.Call(args=[spelled, _]),
+                ):
+                    self.know_class(spelled, value, kinds)
+
+    def know_class(self, spelled: ast.expr, value: Node, kinds: Node) -> None:
+        """Let a variable that still holds `value` be an instance of one of these."""
+        if isinstance(kinds, Container):
+            kinds = Choice([kind for _, kind in kinds.entries])
+        if not all(map(_is_plain_data, leaves(kinds))) and not instance_of(value):
+            self._replace(spelled, value, partial(Typed, annotation=kinds))
 
     def _narrow(self, test: Test, how: str) -> None:
         subject, against = test.operands
@@ -56,7 +80,16 @@ class Narrowing(Names):
                     self._mark(spelled, url, "host", against)
 
     def _mark(self, spelled: ast.expr, value: Node, test: str, against: Node) -> None:
+        self._replace(spelled, value, partial(Checked, test=test, against=against))
+
+    def _replace(
+        self, spelled: ast.expr, value: Node, wrap: Callable[[Node], Node]
+    ) -> None:
         if isinstance(spelled, ast.Name):
             held = self.state.values.get(spelled.id)
             if held is not None and bare(held) is bare(value):
-                self.state.values[spelled.id] = Checked(held, test, against)
+                self.state.values[spelled.id] = wrap(held)
+
+
+def _is_plain_data(kind: Node) -> bool:
+    return isinstance(kind, Imported) and kind.path.startswith(_DATA_MODULES)

@@ -46,6 +46,9 @@ class Notable:
         for name in sorted(defined & module.catalog.untyped.keys()):
             interest.add_name(name)  # It may be aliased under another.
             self.watch_word(name)
+        for lead in interest.leads:
+            if lead.startswith(PRIED):
+                self.watch_word(lead.removeprefix(PRIED))
         imports = module.graph.unread_imports
         module.read(scope for path, scope in imports if interest.holds(path))
 

@@ -12,6 +12,10 @@ from msgspec import Raw, Struct
 UNKNOWN = "?"
 DYNAMIC = "?computed"
 LAMBDA = "?lambda"
+# The start of a path into what a whole application shares, such as `app.state`.
+SHARED = "?shared"
+
+Paths = tuple[str, ...]
 
 # Among a proof's kinds, the writer's own: the arguments say no more than its name.
 UNPROVEN = ""
@@ -34,6 +38,11 @@ CALLED_ROLES: tuple[Role, ...] = "call", "decorator", "invoked"
 
 def is_dotted_name(text: str) -> bool:
     return _DOTTED_NAME.fullmatch(text) is not None
+
+
+def is_class_name(path: str) -> bool:
+    name = path.rpartition(".")[2]
+    return name[:1].isupper() and not name.isupper()
 
 
 def is_computed(path: str) -> bool:
@@ -154,6 +163,8 @@ class Facts(Record, frozen=True):
     pried: frozenset[str] = frozenset()
     # The classes that have a base in the project, and what each defines or sets.
     subclasses: dict[str, tuple[str, ...]] = {}
+    # Whether any of its symbols is under SHARED.
+    shares: bool = False
     has_uses: bool = False
     # Whether a call here may start the adapter rules; `starts_flows` is certain.
     may_seed: bool = False

@@ -80,6 +80,10 @@ def field(text: bytes, start: int, end: int) -> bool:
     return text[end : end + 1] != b"(" and attribute(text, start, end)
 
 
+def owner(text: bytes, start: int, end: int) -> bool:
+    return _MEMBER.match(text, end) is not None
+
+
 def in_code(text: bytes, start: int, end: int) -> bool:
     """Used or passed on, and so not a word in a sentence or a string."""
     is_passed = text[end : end + 1] in (b",", b")") or text.endswith(b"= ", 0, start)
@@ -101,6 +105,12 @@ def lookup_of(names: Collection[str]) -> Shape:
         return literal is None or literal[1].decode() in names
 
     return fits
+
+
+def attribute_of(endings: Collection[str]) -> Shape:
+    """An attribute of a name that ends in one of these."""
+    owners = tuple(f"{ending}.".encode() for ending in endings)
+    return lambda text, start, end: text.endswith(owners, 0, start)
 
 
 def given_a_url(text: bytes, start: int, end: int) -> bool:

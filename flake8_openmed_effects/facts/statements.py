@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -10,13 +11,16 @@ from .assignments import Assignments
 from .expressions import parameters
 from .names import ModuleGraph
 from .nodes import (
+    Attr,
     Call,
     Choice,
+    Const,
     Defined,
     Imported,
     Item,
     Node,
     Param,
+    Typed,
     Unknown,
     leaves,
 )
@@ -279,7 +283,7 @@ class Statements(Assignments):
         exits = []
         for case in statement.cases:
             self.state = start.fork()
-            self._pattern(case.pattern, subject)
+            self._pattern(case.pattern, subject, statement.subject)
             if case.guard is not None:
                 self.value(case.guard)
             self.block(case.body)
@@ -290,20 +294,49 @@ class Statements(Assignments):
             case _:
                 self.state = merge([*exits, start])
 
-    def _pattern(self, pattern: ast.pattern, subject: Node) -> None:
-        part = subject if isinstance(pattern, ast.MatchAs) else Unknown([subject])
+    def _pattern(
+        self, pattern: ast.pattern, subject: Node, spelled: ast.expr | None = None
+    ) -> Node:
+        """Bind the pattern's names, and give the subject as it is known if it fits."""
         match pattern:
-            case (
-                ast.MatchAs(name=str(name))
-                | ast.MatchStar(name=str(name))
-                | ast.MatchMapping(rest=str(name))
-            ):
+            case ast.MatchAs(pattern=inner, name=name):
+                known = self._pattern(inner, subject, spelled) if inner else subject
+                if name:
+                    self.bind(name, known)
+                return known
+            case ast.MatchClass():
+                return self._class_pattern(pattern, subject, spelled)
+        part = Unknown([subject])
+        match pattern:
+            case ast.MatchStar(name=str(name)) | ast.MatchMapping(rest=str(name)):
                 self.bind(name, part)
         for child in ast.iter_child_nodes(pattern):
             if isinstance(child, ast.pattern):
                 self._pattern(child, part)
             elif isinstance(child, ast.expr):
                 self.annotation(child)
+        return subject
+
+    def _class_pattern(
+        self, pattern: ast.MatchClass, subject: Node, spelled: ast.expr | None
+    ) -> Node:
+        kind = self.annotation(pattern.cls)
+        if spelled is not None:
+            self.know_class(spelled, subject, kind)
+        known = Typed(subject, kind)
+        for positional in pattern.patterns:
+            self._pattern(positional, Unknown([subject]))
+        for name, part in zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True):
+            at = ast.copy_location(ast.Attribute(pattern.cls, name), part)
+            # Wrapped, a field that is named like a writer counts only if it is called.
+            self._pattern(part, Typed(Attr(known, name, at), Const(None)))
+        return known
+
+    def _type_alias(self, statement: Any) -> None:
+        """Python 3.12's `type Name = ...`."""
+        for type_param in statement.type_params:
+            self._plain(type_param)
+        self.bind(statement.name.id, self.annotation(statement.value))
 
     def _return(self, statement: ast.Return) -> None:
         if statement.value is not None:
@@ -380,3 +413,5 @@ _LOWER: dict[type, Callable[[Statements, Any], None]] = {
     ast.Nonlocal: Statements._global,
     ast.Expr: Statements._expression,
 }
+if sys.version_info >= (3, 12):
+    _LOWER[ast.TypeAlias] = Statements._type_alias

@@ -16,7 +16,7 @@ from .source import Function
 if TYPE_CHECKING:
     from .module import Module
 
-_PROPERTIES = ("property", "cached_property")
+_PROPERTIES = ("property", "cached_property", "classproperty")
 _UNWRAPS_YIELD = ("contextmanager", "asynccontextmanager", "fixture")
 _PLAIN_DECORATORS = frozenset(
     {
@@ -125,7 +125,7 @@ class OwnSymbols:
         paths = typer.paths(Choice(scope.returns)) if scope.returns else ()
         if scope.is_generator:
             paths = ("builtins.generator()", *(f"{path}<>" for path in paths))
-        paths = typer.declared(scope.annotation, paths)
+        paths = self._module.annotations.declared(scope.annotation, paths)
         if scope.is_generator and scope.decorated_with(*_UNWRAPS_YIELD):
             return tuple(path[:-2] for path in paths if path.endswith("<>"))
         if scope.parent is not None and scope.parent.is_class:
@@ -211,7 +211,11 @@ def is_stub(scope: Scope) -> bool:
     """A body that only stands in for one given elsewhere."""
     assert isinstance(scope.at, Function)
     return all(
-        isinstance(statement, ast.Pass | ast.Raise | ast.Delete)
+        isinstance(statement, ast.Pass | ast.Raise)
+        or (
+            isinstance(statement, ast.Delete)
+            and all(isinstance(target, ast.Name) for target in statement.targets)
+        )
         or (
             isinstance(statement, ast.Expr)
             and isinstance(statement.value, ast.Constant)

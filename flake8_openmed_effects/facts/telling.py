@@ -4,7 +4,7 @@ from functools import cache
 
 from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER
-from ..catalog.patterns import expand, root_name
+from ..catalog.patterns import expand, last_name, root_name
 from . import shapes
 from .shapes import Shape
 from .words import Vocabulary
@@ -39,6 +39,8 @@ def telling_words(catalog: Catalog) -> dict[str, Shape | None]:
     found |= dict.fromkeys(
         listed["lookups"], shapes.lookup_of({*found, *listed["lookups"]})
     )
+    found["state"] = shapes.attribute_of(catalog.state_holders)
+    found |= dict.fromkeys(map(last_name, listed["shared_state"]), shapes.owner)
     found["class"] = shapes.subclass  # It may replace what a proof rests on.
     found["hasattr"] = shapes.lookup_of(())  # It hands nothing on.
     return found

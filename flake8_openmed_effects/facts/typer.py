@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..catalog.patterns import last_name
 from .arguments import given
-from .expressions import Expressions
 from .lazy_tables import as_key_of, rows, share_a_key
-from .linker import extend, extend_all
+from .linker import extend, extend_all, telling_items, thinned
 from .nodes import (
     Attr,
     Call,
@@ -31,17 +30,24 @@ from .nodes import (
     bare,
     leaves,
 )
-from .records import DYNAMIC, LAMBDA, UNKNOWN, is_computed, is_dotted_name
+from .records import (
+    DYNAMIC,
+    LAMBDA,
+    SHARED,
+    UNKNOWN,
+    Paths,
+    is_computed,
+    is_dotted_name,
+)
+from .results import result_of
 from .scopes import Scope
+from .shared_state import is_shared_state
 from .templates import HOLE
 
 if TYPE_CHECKING:
     from .module import Module
 
-Paths = tuple[str, ...]
-
 STRING = "builtins.str()"
-_MAX_PATHS = 64
 _CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -103,41 +109,6 @@ class Typer:
                 found += [f"{o}.{text}".lstrip(".") for o in owners or (UNKNOWN,)]
         return tuple(found)
 
-    def instances(self, annotation: Node, depth: int = 0) -> Paths:
-        """What a value with this annotation is. Empty if the annotation is vague."""
-        found: list[str] = []
-        for leaf in leaves(annotation) if depth < 8 else ():
-            if isinstance(leaf, Const):
-                if isinstance(leaf.value, str) and (named := self._forward(leaf.value)):
-                    found += self.instances(named, depth + 1)
-            elif isinstance(leaf, Operation):
-                found += self.instances(leaf.left, depth)
-                found += self.instances(leaf.right, depth)
-            elif isinstance(leaf, Typed):
-                found += self.instances(leaf.value, depth + 1)
-            elif isinstance(leaf, Item):
-                found += self._generic(leaf, depth + 1)
-            elif (
-                isinstance(leaf, Unknown) and leaf.name in self._module.graph.top.cells
-            ):
-                found += self.instances(
-                    self._module.graph.top.cells[leaf.name], depth + 1
-                )
-            elif not self._catalog.has("vague_type", paths := self.paths(leaf)):
-                found += extend_all(paths, "()")
-        return tuple(found)
-
-    def declared(self, annotation: Node | None, inferred: Paths) -> Paths:
-        """An annotation replaces what is unknown and adds to what is known."""
-        stated = self.instances(annotation) if annotation else ()
-        if not stated:
-            return inferred
-        known = [p for p in inferred if not p.startswith(UNKNOWN) or is_computed(p)]
-        known += [
-            p for p in inferred if p.count(".") > 1 and not p.endswith((")", "]"))
-        ]
-        return tuple(dict.fromkeys([*stated, *known]))
-
     def _choice(self, node: Choice) -> Paths:
         self._known[node] = ()
         options = node.options
@@ -162,21 +133,36 @@ class Typer:
 
     def _attribute(self, node: Attr) -> Paths:
         step = f".{node.name}"
-        return self._step(self.paths(node.base), step) or (UNKNOWN + step,)
+        found = self._step(self.paths(node.base), step) or (UNKNOWN + step,)
+        if is_shared_state(self._module, node.base):
+            found += (SHARED + step,)
+        if node.name not in self._module.graph.assigned:
+            return found
+        self._known[node] = found  # It may be stored back.
+        stored = (
+            path
+            for holder in leaves(node.base)
+            for key, value in holder.stores
+            if isinstance(key, Const) and key.value == node.name
+            for path in self.paths(value)
+        )
+        return tuple(dict.fromkeys([*found, *stored]))
 
     def _container(self, node: Container) -> Paths:
         kind = node.kind if node.kind in ("dict", "set", "tuple") else "list"
         own = self._known[node] = (f"builtins.{kind}()",)  # It may hold itself.
-        return own + self._items([*node.entries, *node.stores])
+        return own + self.items([*node.entries, *node.stores])
 
     def _lambda(self, node: Lambda) -> Paths:
         self._known[node] = (LAMBDA,)
-        held = self._items([(None, node.body)])
+        held = self.items([(None, node.body)])
         vague = UNKNOWN, "builtins."
-        return LAMBDA, *(p for p in held if is_computed(p) or not p.startswith(vague))
+        return (LAMBDA, *(p for p in held if is_computed(p) or not p.startswith(vague)))
 
     def _typed(self, node: Typed) -> Paths:
-        return self.declared(node.annotation, self.paths(node.value))
+        return self._module.annotations.declared(
+            node.annotation, self.paths(node.value)
+        )
 
     def _operation(self, node: Operation) -> Paths:
         if isinstance(node.op, ast.BitOr):  # Merged tables, and LangChain's pipes.
@@ -188,11 +174,7 @@ class Typer:
         if len(paths) == 1:
             longer = extend(paths[0], step)
             return (longer,) if longer else ()
-        if len(paths) > _MAX_PATHS:
-            # Keep what the catalog can tell apart; the rest is as good as unknown.
-            telling = [p for p in paths if not p.startswith((UNKNOWN, "builtins."))]
-            paths = (*sorted(telling, key=len)[: _MAX_PATHS * 8], UNKNOWN)
-        return tuple(extend_all(paths, step))
+        return tuple(extend_all(thinned(paths), step))
 
     def _sum(self, node: Text) -> Paths:
         parts = [self.paths(part) for part in node.parts]
@@ -206,12 +188,16 @@ class Typer:
             of_class = scope.decorated_with("classmethod") or scope.name.endswith(
                 _CLASS_METHODS
             )
-            return (self.path_of(node.instance_of) + ("" if of_class else "()"),)
+            own = self.path_of(node.instance_of) + ("" if of_class else "()")
+            host = node.annotation and self._module.annotations.instances(
+                node.annotation
+            )
+            return (own, *(p for p in host or () if not p.startswith("typing")))
         default = self.paths(node.default) if node.default else ()
         unknown = f"{UNKNOWN}.{node.name}"
-        paths = self.declared(node.annotation, (unknown, *default))
+        paths = self._module.annotations.declared(node.annotation, (unknown, *default))
         if unknown not in paths and self._may_be_a_writer(node.name, paths):
-            return *paths, unknown
+            return (*paths, unknown)
         return paths
 
     def _may_be_a_writer(self, name: str, stated: Paths) -> bool:
@@ -221,7 +207,7 @@ class Typer:
             return False
         return not all(map(catalog.knows, stated))
 
-    def _items(self, entries: list[tuple[Node | None, Node]]) -> Paths:
+    def items(self, entries: list[tuple[Node | None, Node]]) -> Paths:
         found: dict[str, None] = {}
         for _, value in entries:
             if isinstance(value, Spread):
@@ -237,17 +223,43 @@ class Typer:
             return self.attributes(*lookup)
         bases = self.paths(node.base)
         if node.key is not None and "sys.modules" in bases:
-            return self._modules(node.key, None)
+            return self.modules(node.key, None)
+        if node.key is not None and self._catalog.has("generic", bases):
+            return self._step(bases, "[]") + self._module.annotations.alias(node)
         whole = bare(node.base)
+        if paired := self._paired(whole, node):
+            return self.paths(paired)
         if isinstance(whole, Container) and isinstance(node.key, Const):
             self._known[node] = (UNKNOWN,)  # It may be stored back.
             values = self._module.folder.select(whole, node.key)
             return self._choice(Choice([value for value, _ in values]))
-        if any(path.endswith("<>") for path in bases):
-            bases = tuple(
-                p for p in bases if not p.startswith("builtins.") or "<>" in p
-            )
-        return self._step(bases, "[]")
+        return self._step(telling_items(bases), "[]") + self._keyed(bases, node.key)
+
+    def _paired(self, pair: Node, part: Item) -> Item | None:
+        """For a part of what `enumerate` or `zip` gives: the item that it is."""
+        match pair, part.key:
+            case Item(base=Call() as call, key=None), Const(value=int(index)):
+                callees = self.paths(call.func)
+                if "builtins.enumerate" in callees and index == 1:
+                    index = 0
+                elif "builtins.zip" not in callees:
+                    return None
+                if source := given(call, (index,)):
+                    return Item(source, None, part.at)
+        return None
+
+    def _keyed(self, bases: Paths, key: Node | None) -> Paths:
+        """The key of a `TypedDict` is declared as a field is."""
+        name = key.value if isinstance(key, Const) else None
+        if not isinstance(name, str) or not name.isidentifier():
+            return ()
+        if name in self._catalog.callee_names:  # If undeclared, it would pass for one.
+            return ()
+        return tuple(
+            f"{path}.{name}"
+            for path in bases
+            if path.endswith("()") and last_name(path)[:1].isupper()
+        )
 
     def _result(self, node: Call) -> Paths:
         if lookup := self.lookup(node):
@@ -258,29 +270,8 @@ class Typer:
             return self.attributes(*lookup) + default
         callees, args = self.paths(node.func), node.args
         for callee in callees:
-            name = last_name(callee)
-            if name == "import_module" and (target := given(node, (0, "name"))):
-                return self._modules(target, given(node, (1, "package")))
-            if callee == "builtins.__import__" and args:
-                names = self._modules(args[0], None)
-                is_from = given(node, (3, "fromlist")) is not None
-                return names if is_from else tuple(n.split(".")[0] for n in names)
-            if callee == "builtins.super":
-                return self._super(node.scope)
-            if callee == "builtins.next" and args:
-                return self._step(self.paths(args[0]), "[]")
-            if callee == "typing.cast" and len(args) == 2:
-                return self.declared(args[0], self.paths(args[1]))
-            if callee == "builtins.dict":
-                entries = [*map(Spread, args), *(value for _, value in node.keywords)]
-                return ("builtins.dict()", *self._items([(None, e) for e in entries]))
-            if self._catalog.role("dependency").match(callee):
-                provider = given(node, (0, "dependency"))
-                made = self._step(self.paths(provider), "()") if provider else ()
-                return (f"{callee}()", *made, *self._step(made, "[]"))
-            if args and self._catalog.role("same_object").match(callee):
-                made = (f"{callee}()",) if callee.startswith("builtins.") else ()
-                return made + self.paths(args[0])
+            if (known := result_of(self._module, callee, node)) is not None:
+                return known
         results = self._step(callees, "()")
         if any("<>." in callee for callee in callees):
             results = tuple(r for r in results if not r.startswith("builtins.dict()."))
@@ -302,15 +293,9 @@ class Typer:
         modules = folder.module_names(target, given(call, (1, "package")))
         return rows(modules, folder.worded(name))
 
-    def _modules(self, name: Node, package: Node | None) -> Paths:
+    def modules(self, name: Node, package: Node | None) -> Paths:
         names = self._module.folder.module_names(name, package)
         return tuple(n if is_dotted_name(n) else f"{UNKNOWN}.module" for n, _ in names)
-
-    def _super(self, scope: Scope | None) -> Paths:
-        while scope is not None and not scope.is_class:
-            scope = scope.parent
-        bases = self._module.symbols.bases(scope) if scope else ()
-        return self._step(bases, "()") or (UNKNOWN,)
 
     def _namespace(self, node: Node) -> Paths:
         """The owner, if `node` is its `vars()`, `globals()` or `__dict__`."""
@@ -323,41 +308,6 @@ class Typer:
             if func.path in ("builtins.globals", "builtins.locals", "builtins.vars"):
                 return (self._module.name,)
         return ()
-
-    def _generic(self, node: Item, depth: int) -> Paths:
-        origin = self.paths(node.base)
-        arguments = [node.key] if node.key else []
-        if isinstance(node.key, Container) and node.key.kind == "tuple":
-            arguments = [value for _, value in node.key.entries]
-        names = set(map(last_name, origin))
-        if "Literal" in names:
-            return self.paths(Choice(arguments))
-        if names & {"Annotated", "Generator", "AsyncGenerator"}:
-            arguments = arguments[:1]
-        elif names & {"dict", "Dict", "Mapping", "MutableMapping", "defaultdict"}:
-            arguments = arguments[-1:]
-        inner = self.instances(Choice(arguments), depth) if arguments else ()
-        if "Annotated" in names or self._catalog.has("transparent_type", origin):
-            return inner
-        if names & {"type", "Type"}:
-            return tuple(path.removesuffix("()") for path in inner)
-        if self._catalog.has("vague_type", origin):
-            return ()
-        if self._catalog.has("collection_type", origin):
-            return (*extend_all(origin, "()"), *extend_all(inner, "<>"))
-        return tuple(extend_all(origin, "()"))
-
-    def _forward(self, text: str) -> Node | None:
-        """An annotation written as a string. It never runs, so it has no effects."""
-        graph = self._module.graph
-        try:
-            tree = ast.parse(text[:500].strip().replace("\\", ""), mode="eval")
-        except (SyntaxError, ValueError, MemoryError, RecursionError):
-            return None
-        accesses, mentions = len(graph.accesses), len(graph.mentions)
-        node = Expressions(graph, Scope("", tree, graph.top)).annotation(tree.body)
-        del graph.accesses[accesses:], graph.mentions[mentions:]
-        return node
 
 
 _COMPUTE: dict[type, Callable[[Typer, Any], Paths]] = {

@@ -15,7 +15,7 @@ from .marks import unscoped_sql
 from .module import Module
 from .nodes import Attr, Call, Const, Node, Spread, bare, ingredients, instance_of
 from .proofs import argument, prove
-from .records import UNKNOWN, Import, Role, Use
+from .records import PRIED, SHARED, UNKNOWN, Import, Role, Use
 from .scopes import Scope, spelled_name
 
 
@@ -52,6 +52,18 @@ class UseFinder:
         name = spelled_name(call.at)
         return name in self._catalog.untyped or name in self.implied_names
 
+    def is_left_to_heirs(self, call: Call) -> bool:
+        """An everyday name on a field of `self` whose type is left to a subclass."""
+        func, module, interest = call.func, self._module, self._interest
+        if not isinstance(func, Attr) or func.name not in self._catalog.named:
+            return False
+        name = last_name(_own_field(bare(func.base)))
+        is_asked = name in interest.names or PRIED + name in interest.leads
+        return bool(name and (is_asked or not module.graph.defers)) and all(
+            path.startswith(UNKNOWN) or module.symbols.owns(path)
+            for path in module.linked(func)
+        )
+
     def call(self, call: Call) -> Iterator[Use]:
         module = self._module
         written = module.typer.paths(call.func)
@@ -60,11 +72,12 @@ class UseFinder:
         if maker := self._method_caller(call, written):
             written = module.typer.attributes((UNKNOWN,), maker.args[0])
             call = Call(call.func, maker.args[1:], maker.keywords, call.at, call.scope)
-        paths = (*module.linker.resolve_all(written), *self._implied_paths(call))
+        paths = (*module.linker.resolve_use(written), *self._implied_paths(call))
         use = self._use(
             call.scope, call.at, "decorator" if call.decorates else role, name, paths
         )
-        if name in self._catalog.untyped and isinstance(call.func, Attr):
+        is_open = name in self._catalog.untyped or self.is_left_to_heirs(call)
+        if is_open and isinstance(call.func, Attr):
             use = replace(use, receiver=_own_field(bare(call.func.base)))
         commit = given(call, ("commit",))
         if isinstance(commit, Const) and commit.value is False:
@@ -108,7 +121,7 @@ class UseFinder:
         assert isinstance(func.at, ast.Attribute)
         spelled = f"{UNKNOWN}.{spelled_name(func.at.value)}.{func.name}"
         paths = self._module.linked(func)
-        is_untyped = {UNKNOWN, *self._roots}.issuperset(map(root_name, paths))
+        is_untyped = {UNKNOWN, SHARED, *self._roots}.issuperset(map(root_name, paths))
         has_position = not all(isinstance(a, Spread) for a in call.args)
         for implied, origins in self._implied:
             is_own = any(path.startswith(origins) for path in paths)
@@ -124,7 +137,7 @@ class UseFinder:
     def _proofs(self, use: Use) -> list[Proof]:
         catalog = self._catalog
         writers = [catalog.untyped.get(use.name), *map(catalog.writer, use.paths)]
-        if self._is_open(use):
+        if self._is_open(use) or (use.receiver and use.name not in catalog.untyped):
             writers += [
                 w for p in use.paths for w in catalog.named.get(last_name(p), ())
             ]
@@ -149,6 +162,7 @@ class UseFinder:
         catalog = self._catalog
         return bool(
             looks_like_writer(use, catalog)
+            or use.receiver
             or use.unscoped_tables
             or self._is_open(use)
             or effects_of(use, catalog, self._module.linker)

@@ -7,7 +7,7 @@ from msgspec import msgpack
 
 from .. import catalog
 from ..catalog.patterns import root_name
-from ..facts.records import LAZY_HOOK, Details, Facts, Symbol, homes_of
+from ..facts.records import LAZY_HOOK, SHARED, Details, Facts, Symbol, homes_of
 from .layout import Layout, SourceFile
 
 _DECODER = msgpack.Decoder(Details)
@@ -29,10 +29,11 @@ class Definitions:
         return self._details[file.path]
 
     def owns(self, path: str) -> bool:
-        return root_name(path) in self.layout.roots
+        root = root_name(path)
+        return root in self.layout.roots or root == SHARED
 
     def is_module(self, path: str) -> bool:
-        return path in self.layout.children
+        return path in self.layout.children or path == SHARED
 
     def is_shadowed(self, module: str) -> bool:
         """Whether its package says `from .name import name`, which hides the module."""
@@ -51,12 +52,25 @@ class Definitions:
     def symbol(self, module: str, name: str) -> Symbol | None:
         file = self._file(module)
         if file is None:
-            return None
+            return self._shared.get(f"{module}.{name}")
         symbol = self.details(file).symbols.get(name)
         # The facts omit a plain import.
         if symbol is None and (home := self._imported(file.path).get(name)):
             return Symbol("value", (f"{home}.{name}",))
         return symbol
+
+    @cached_property
+    def _shared(self) -> dict[str, Symbol]:
+        """Each with what any file puts there."""
+        held: dict[str, set[str]] = {}
+        for path, facts in self.facts.items():
+            symbols = (
+                self.details(self.layout.files[path]).symbols if facts.shares else {}
+            )
+            for name, symbol in symbols.items():
+                if name.startswith(SHARED):
+                    held.setdefault(name, set()).update(symbol.holds)
+        return {name: Symbol("value", tuple(sorted(held[name]))) for name in held}
 
     def _imported(self, path: str) -> dict[str, str]:
         if path not in self._homes:

@@ -1,6 +1,8 @@
 """Which of a module's imports it must follow closely, given what other modules hold."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
@@ -9,6 +11,9 @@ from ..facts.linker import Linker
 from ..facts.records import LAZY_HOOK, PRIED, REQUESTS, Facts, Import
 from .definitions import Definitions
 from .layout import Layout
+
+if TYPE_CHECKING:
+    from .reader import Entry
 
 
 def likely_leads(
@@ -75,10 +80,14 @@ class Leads:
             if facts.stars or LAZY_HOOK in facts.notable:
                 self._relays.add(self._layout.files[path].module)
 
-    def missing(self, facts: Facts, followed: tuple[str, ...]) -> set[str]:
+    def missing(self, entry: "Entry[Facts]") -> set[str]:
         """The leads that a file needs and was read without."""
+        facts, followed = entry.found, entry.leads
         needed = bound_modules(facts.imports, self._layout.children)
-        needed.update(PRIED + name for name in facts.private & self._pried)
+        if not entry.is_whole:
+            supplied = self._supplied.get(entry.module, ())
+            members = (facts.private & self._pried).union(supplied)
+            needed.update(PRIED + name for name in members)
         for each in facts.imports:
             for name in self._taken(each):
                 path = f"{each.module}.{name}"
@@ -96,6 +105,33 @@ class Leads:
                     path + REQUESTS for path in attributes if self._is_loader(path)
                 )
         return needed.difference(followed)
+
+    @cached_property
+    def _supplied(self) -> dict[str, set[str]]:
+        """By module: the notable fields that its classes have only in their heirs."""
+        supplied: dict[str, set[str]] = {}
+        for path, facts in self._definitions.facts.items():
+            for name in facts.subclasses:
+                heir = f"{self._layout.files[path].module}:{name}"
+                fields = {c: self._fields(c) for c in self._linker.ancestors(heir)}
+                for each, own in list(fields.items())[1:]:
+                    home = each.rpartition(":" if ":" in each else ".")[0]
+                    supplied.setdefault(home, set()).update(
+                        name
+                        for other, theirs in fields.items()
+                        if not other.startswith(f"{home}:")
+                        for name in theirs - own
+                    )
+        return supplied
+
+    def _fields(self, class_path: str) -> set[str]:
+        return {
+            last_name(member)
+            for member in self._members(class_path)
+            if (symbol := self._linker.definition(member))
+            and symbol.kind in ("value", "property")
+            and self._is_notable(member)
+        }
 
     def _taken(self, each: Import) -> frozenset[str]:
         """The names of an import that may be notable."""
@@ -145,9 +181,13 @@ class Leads:
         )
 
     def _public_members(self, class_path: str) -> Iterator[str]:
+        for member in self._members(class_path):
+            if is_public(name := last_name(member)) or name in self._pried:
+                yield member
+
+    def _members(self, class_path: str) -> Iterator[str]:
         module, _, name = class_path.partition(":")
-        file = self._layout.modules[module][0]
-        for member in self._definitions.details(file).symbols:
-            owner, _, own = member.rpartition(".")
-            if owner == name and (is_public(own) or own in self._pried):
-                yield f"{module}:{member}"
+        for file in self._layout.modules.get(module, ())[:1] if name else ():
+            for member in self._definitions.details(file).symbols:
+                if member.rpartition(".")[0] == name:
+                    yield f"{module}:{member}"

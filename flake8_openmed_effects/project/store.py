@@ -234,7 +234,7 @@ class Store:
         jobs = []
         for file in files:
             entry = self._entries[file.path]
-            if missing := leads.missing(entry.found, entry.leads):
+            if missing := leads.missing(entry):
                 needed = tuple(sorted(missing.union(entry.leads)))
                 jobs.append(Reading(file, entry.is_whole, needed))
         return jobs

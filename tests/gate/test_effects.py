@@ -1,6 +1,7 @@
 """Each line of the samples ends with the kinds of effect that it has, if any."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,12 +9,17 @@ import pytest
 from flake8_openmed_effects.project.project import Project
 from flake8_openmed_effects.project.store import Options
 
+HERE = Path(__file__).parent
+
+
+def sections(mark, text):
+    return dict(re.findall(rf"(?ms)^{mark} (.*?)\n(.*?)(?=^{mark}|\Z)", text))
+
+
 SAMPLES = {
     f"{path.stem}-{name}": source
-    for path in sorted(Path(__file__).with_name("samples").glob("*.txt"))
-    for name, source in re.findall(
-        r"^=== (\w+)\n(.*?)(?=^===|\Z)", path.read_text("utf-8"), re.M | re.S
-    )
+    for path in sorted((HERE / "samples").glob("*.txt"))
+    for name, source in sections("===", path.read_text("utf-8")).items()
 }
 
 
@@ -336,6 +342,12 @@ ACROSS_FILES = {
         "def f(db):\n    db.execute(B)  # sql.unknown",
     },
 }
+ACROSS_FILES |= {
+    name: sections("---", files)
+    for name, files in sections(
+        "===", (HERE / "receivers.txt").read_text("utf-8")
+    ).items()
+}
 
 
 @pytest.mark.parametrize("name", ACROSS_FILES)
@@ -344,6 +356,16 @@ def test_across_files(sample, reading, name):
     sample.write({"app/__init__.py": ""} | files)
     want = [(path, *site) for path in sorted(files) for site in expected(files[path])]
     assert sites(sample.root) == want
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is newer")
+def test_a_type_statement(sample, reading):
+    files = {
+        "app/__init__.py": "from redis import Redis\ntype Cache[T] = Redis | None",
+        "app/m.py": "from app import Cache\ndef f(cache: Cache): cache.set(1, 1)",
+    }
+    sample.write(files)
+    assert sites(sample.root) == [("app/m.py", 2, "db.write")]
 
 
 def test_owners(sample):

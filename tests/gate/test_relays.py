@@ -34,6 +34,7 @@ CROSSINGS = [
 ]
 HEADER = """
 from contextlib import contextmanager
+from dataclasses import field
 from functools import cache, partial
 from typing import Any, Self
 import plug

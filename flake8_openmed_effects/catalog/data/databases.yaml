@@ -90,8 +90,8 @@ writers:
          batch_alter_table, create_foreign_key, create_unique_constraint,
          drop_constraint]
 
-  - receiver: &queryset "**.{objects,_default_manager}{,**.all(),**.filter(),**.exclude(),
-      **.using(),**.select_for_update(),**.annotate(),**.order_by(),**.select_related()}"
+  - receiver: &queryset "**.{objects,_default_manager,get_queryset()}{,**.all(),**.filter(),
+      **.exclude(),**.using(),**.select_for_update(),**.annotate(),**.order_by(),**.select_related()}"
     calls: &manager_calls
       db.insert: [create, acreate, create_user, create_superuser]
       db.update: [update, aupdate]
@@ -99,15 +99,28 @@ writers:
       db.write: [get_or_create]
   - receiver: django.db.models**.{QuerySet,Manager}**
     calls: *manager_calls
+  - receiver: "**.get_queryset()**{(),[]}"
+    calls: {db.write: [save], db.delete: [delete]}
   - receiver: "**.{objects,_default_manager}**{(),[]}"
     calls: &model_calls {db.write: [save, save_m2m], db.delete: [delete]}
   - receiver: "{django.{db,forms,contrib,shortcuts,core.files},rest_framework.serializers,
       mongoengine}**"
     calls: *model_calls
   - receiver: django.{db.models,contrib,shortcuts}.**{(),[]}.*
-    calls: {db.insert: [add, create], db.delete: [remove, clear], db.write: [set]}
+    calls: &relation_calls
+      db.insert: [add, aadd, create]
+      db.delete: [remove, aremove, clear, aclear]
+      db.write: [set, aset]
   - receiver: "**.objects**.{get,first,last,create}().*"
-    calls: {db.insert: [add, create], db.delete: [remove, clear], db.write: [set]}
+    calls: *relation_calls
+  - receiver: django.db.models**.ManyToManyField()
+    calls: *relation_calls
+  - receiver: django.core.cache.{cache,caches[],backends.*.*Cache(),BaseCache()}
+    calls:
+      db.delete: [delete, adelete, delete_many, adelete_many, clear, aclear]
+      db.write:
+        [set, aset, add, aadd, set_many, aset_many, get_or_set, aget_or_set, incr, aincr,
+         decr, adecr, touch, atouch]
   - receiver: django.db.migrations
     calls: {sql.unknown: [RunSQL]}
 

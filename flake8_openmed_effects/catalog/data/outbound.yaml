@@ -43,7 +43,8 @@ writers:
   - receiver: "{kafka,aiokafka,confluent_kafka,pulsar}.**"
     calls: {broker.publish: [send, send_batch, commit, commit_async, unsubscribe]}
 
-  - receiver: "{boto3,botocore,aioboto3,aiobotocore}.**()"
+  - receiver: "{boto3,botocore,aioboto3,aiobotocore,mypy_boto3_*,types_boto3_*,
+      types_aiobotocore_*}.**()"
     calls:
       broker.publish: [publish, send_message, delete_message, put_events]
       store.write:
@@ -71,7 +72,7 @@ writers:
          create_branch, delete_branch, create_tag, delete_tag, create_discussion,
          create_pull_request, comment_discussion, merge_pull_request, metadata_update,
          super_squash_history, add_space_secret, restart_space]
-  - receiver: "celery.Task(){,.s(),.si(),.signature()}"
+  - receiver: "celery.Task(){,.s(),.si(),.signature()}{,.set()}"
     calls: {broker.publish: [delay, apply_async]}
 
 decorators:

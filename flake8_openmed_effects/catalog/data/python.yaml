@@ -84,10 +84,28 @@ paths:
     - types.MappingProxyType
   # As a default, each stands for what its argument returns or yields.
   dependency: ["fastapi**.{Depends,Security}"]
+  # The same, anywhere.
+  getter: [builtins.property, functools.cached_property, werkzeug.local.LocalProxy]
+  # Calls that give a changed copy of their first argument.
+  same_type: ["{dataclasses,copy}.replace", "{attr,attrs}.evolve"]
+  gives_item: [builtins.next, builtins.anext, "{random,secrets}.choice"]
+  gives_module: ["**.import_module", builtins.__import__]
+  gives_bases: [builtins.super]
+  gives_dict: [builtins.dict]
+  gives_manager: ["contextlib.{contextmanager,asynccontextmanager}"]
+  # Given only a class, these give an instance of it.
+  gives_instance: ["**.{resolve,get,aget,instance}"]
+  cast: ["{typing,typing_extensions}.cast"]
+  subtype: ["{typing,typing_extensions}.{NewType,TypeVar}"]
+  field: ["{dataclasses,attr,attrs}.{field,ib}", "pydantic.{Field,PrivateAttr}"]
   # Annotations that say nothing about a value.
   vague_type:
     - "{typing,typing_extensions,collections.abc}.{Any,Callable,Final,ClassVar,TypeAlias}"
     - builtins.object
+  # With a subscript, these are types even outside an annotation.
+  generic:
+    - "{typing,typing_extensions,collections.abc}.*"
+    - builtins.{list,set,frozenset,tuple,dict,type}
   transparent_type:
     - "{typing,typing_extensions,collections.abc}.{Optional,Union,Final,ClassVar,Awaitable,
       ContextManager,AsyncContextManager,Required,NotRequired}"
@@ -95,6 +113,7 @@ paths:
   collection_type:
     - builtins.{list,set,frozenset,tuple,dict}
     - contextvars.ContextVar
+    - "**.{RunContext,RunContextWrapper,ToolContext,Runtime,ToolRuntime}"
     - "{typing,collections.abc,collections}.{List,Set,Tuple,Dict,Sequence,Iterable,Iterator,
       Generator,AsyncIterator,AsyncIterable,AsyncGenerator,Mapping,MutableMapping,
       Collection,deque,defaultdict}"
@@ -110,6 +129,9 @@ words:
   # Steps from an object to a receiver. Another file's object with one is followed.
   receiver_steps: [.cursor(), .session, .ws_connect(), .collection(), .reference(), .query(),
                    .getOrCreate(), .master_for()]
+  # Namespaces that every module shares, and how the names end whose `.state` is one.
+  shared_state: [flask.g, quart.g]
+  state_holders: [app, application, request]
   lookups: [getattr, hasattr, getattr_static]
   # Writers' names that are also the names of data, such as a version's `patch`.
   nouns: [post, patch, commit, delete, produce, acknowledge]
