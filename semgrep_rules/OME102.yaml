@@ -168,8 +168,8 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(psycopg | psycopg2)\b) (?=.*?\b(?=\w\w)(copy_from
-            | lobject | write_row)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(psycopg | psycopg2 | psycopg_pool)\b)
+            (?=.*?\b(?=\w\w)(copy_from | lobject | write_row)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -178,7 +178,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(psycopg | psycopg2)$
+              regex: ^(?x)(psycopg | psycopg2 | psycopg_pool)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -188,14 +188,15 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(psycopg | psycopg2)$
+              regex: ^(?x)(psycopg | psycopg2 | psycopg_pool)$
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(copy_from | lobject | write_row)$
     - patterns:
       - patterns:
         - pattern-inside:
-            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(psycopg)\b) (?=.*?\b(?=\w\w)(copy)\b)).*
+            pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(psycopg | psycopg_pool)\b)
+              (?=.*?\b(?=\w\w)(copy)\b)).*
         - pattern-either:
           - patterns:
             - pattern-either:
@@ -204,7 +205,7 @@ rules:
               - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: ^(?x)(psycopg)$
+                regex: ^(?x)(psycopg | psycopg_pool)$
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
@@ -218,7 +219,7 @@ rules:
                 - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
             - metavariable-regex:
                 metavariable: $LIBRARY
-                regex: ^(?x)(psycopg)$
+                regex: ^(?x)(psycopg | psycopg_pool)$
             - metavariable-regex:
                 metavariable: $MAKER
                 regex: (\w*Cursor|\w*cursor)$
@@ -396,7 +397,7 @@ rules:
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
-              regex: (\w*Session|\w*scoped_session)$
+              regex: (\w*Session|\w*object_session|\w*scoped_session)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -409,7 +410,7 @@ rules:
               regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
           - metavariable-regex:
               metavariable: $MAKER
-              regex: (\w*Session|\w*scoped_session)$
+              regex: (\w*Session|\w*object_session|\w*scoped_session)$
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(add | delete_all | flush | merge | merge_all)$
@@ -430,7 +431,7 @@ rules:
             - pattern: $FROM.$MAKER(...).$NAME(...)
             - metavariable-regex:
                 metavariable: $MAKER
-                regex: (\w*Session|\w*scoped_session)$
+                regex: (\w*Session|\w*object_session|\w*scoped_session)$
           - patterns:
             - pattern: $OBJECT.$NAME(...)
             - pattern-inside:
@@ -443,7 +444,7 @@ rules:
                 regex: ^(?x)(flask_sqlalchemy | sqlalchemy | sqlmodel)$
             - metavariable-regex:
                 metavariable: $MAKER
-                regex: (\w*Session|\w*scoped_session)$
+                regex: (\w*Session|\w*object_session|\w*scoped_session)$
         - metavariable-regex:
             metavariable: $NAME
             regex: ^(?x)(exec | scalar | scalars | stream_scalars)$
@@ -835,8 +836,8 @@ rules:
           regex: ^(?x)(add | create | push | set | update)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(motor | pymongo)\b) (?=.*?\b(?=\w\w)(command
-            | drop | rename)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(flask_pymongo | motor |
+            pymongo)\b) (?=.*?\b(?=\w\w)(command | drop | rename)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -845,7 +846,7 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(motor | pymongo)$
+              regex: ^(?x)(flask_pymongo | motor | pymongo)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -855,20 +856,20 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(motor | pymongo)$
+              regex: ^(?x)(flask_pymongo | motor | pymongo)$
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(command | drop | rename)$
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioredis | redis | valkey)\b)
-            (?=.*?\b(?=\w\w)(append | blpop | brpop | config_set | copy | decr | decrby |
-            eval | evalsha | execute_command | expire | expireat | fcall | geoadd | getdel
-            | getex | getset | hincrbyfloat | incr | incrby | incrbyfloat | linsert | lmove
-            | lpop | lrem | lset | ltrim | move | msetnx | persist | pexpire | pfadd | psetex
-            | rename | renamenx | restore | rpop | rpoplpush | set | setbit | setrange | smove
-            | spop | srem | unlink | xack | xdel | xtrim | zincrby | zpopmax | zpopmin | zrem
-            | zremrangebyrank | zremrangebyscore)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioredis | django_redis
+            | flask_redis | redis | valkey)\b) (?=.*?\b(?=\w\w)(append | blpop | brpop | config_set
+            | copy | decr | decrby | eval | evalsha | execute_command | expire | expireat
+            | fcall | geoadd | getdel | getex | getset | hincrbyfloat | incr | incrby | incrbyfloat
+            | linsert | lmove | lpop | lrem | lset | ltrim | move | msetnx | persist | pexpire
+            | pfadd | psetex | rename | renamenx | restore | rpop | rpoplpush | set | setbit
+            | setrange | smove | spop | srem | unlink | xack | xdel | xtrim | zincrby | zpopmax
+            | zpopmin | zrem | zremrangebyrank | zremrangebyscore)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -877,11 +878,11 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | django_redis | flask_redis | redis | valkey)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
-              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+              regex: (\w*FlaskRedis|\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*get_redis_connection|\w*json|\w*master_for|\w*pipeline)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -891,10 +892,10 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | django_redis | flask_redis | redis | valkey)$
           - metavariable-regex:
               metavariable: $MAKER
-              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+              regex: (\w*FlaskRedis|\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*get_redis_connection|\w*json|\w*master_for|\w*pipeline)$
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(append | blpop | brpop | config_set | copy | decr | decrby | eval |

@@ -123,8 +123,8 @@ rules:
   - pattern-either:
     - patterns:
       - pattern-inside:
-          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioredis | redis | valkey)\b)
-            (?=.*?\b(?=\w\w)(publish | spublish)\b)).*
+          pattern-regex: (?sx)\A((.{60000}){3} | (?=.*?\b(?=\w\w)(aioredis | django_redis
+            | flask_redis | redis | valkey)\b) (?=.*?\b(?=\w\w)(publish | spublish)\b)).*
       - pattern-either:
         - patterns:
           - pattern-either:
@@ -133,11 +133,11 @@ rules:
             - pattern: $LIBRARY.$A.$B.$FIRST(...). ... .$NAME(...)
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | django_redis | flask_redis | redis | valkey)$
           - pattern: $FROM.$MAKER(...).$NAME(...)
           - metavariable-regex:
               metavariable: $MAKER
-              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+              regex: (\w*FlaskRedis|\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*get_redis_connection|\w*json|\w*master_for|\w*pipeline)$
         - patterns:
           - pattern: $OBJECT.$NAME(...)
           - pattern-inside:
@@ -147,10 +147,10 @@ rules:
               - pattern: 'def $F(..., $OBJECT: $LIBRARY.$A.$B.$MAKER, ...): ...'
           - metavariable-regex:
               metavariable: $LIBRARY
-              regex: ^(?x)(aioredis | redis | valkey)$
+              regex: ^(?x)(aioredis | django_redis | flask_redis | redis | valkey)$
           - metavariable-regex:
               metavariable: $MAKER
-              regex: (\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*json|\w*master_for|\w*pipeline)$
+              regex: (\w*FlaskRedis|\w*Pipeline|\w*Redis|\w*RedisCluster|\w*Valkey|\w*from_url|\w*get_redis_connection|\w*json|\w*master_for|\w*pipeline)$
       - metavariable-regex:
           metavariable: $NAME
           regex: ^(?x)(publish | spublish)$

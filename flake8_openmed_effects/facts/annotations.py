@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from ..catalog.patterns import last_name
 from .expressions import Expressions
-from .linker import extend_all
 from .nodes import (
     Call,
     Choice,
@@ -20,6 +19,7 @@ from .nodes import (
     Unknown,
     leaves,
 )
+from .paths import extend_all
 from .records import UNKNOWN, Paths, is_computed
 from .scopes import Scope
 
@@ -68,6 +68,13 @@ class Annotations:
             p for p in inferred if p.count(".") > 1 and not p.endswith((")", "]"))
         ]
         return tuple(dict.fromkeys([*stated, *known]))
+
+    def assigned(self, node: Typed) -> Paths:
+        """What a variable with an annotation and a value holds."""
+        is_quoted = isinstance(node.value, Const) and isinstance(node.value.value, str)
+        if is_quoted and "TypeAlias" in map(last_name, self._paths(node.annotation)):
+            return self.alias(node.value)
+        return self.declared(node.annotation, self._paths(node.value))
 
     def alias(self, annotation: Node) -> Paths:
         """A type as a value. Like a lambda, it holds what a call of it gives."""

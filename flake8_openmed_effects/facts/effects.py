@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from ..catalog import Catalog
 from ..catalog.model import ANY_RECEIVER, Writer
 from ..catalog.patterns import last_name, root_name
-from .linker import Linker, split
+from .linker import Linker
+from .paths import split
 from .records import CALLED_ROLES, DYNAMIC, UNKNOWN, UNPROVEN, Use, is_lambda
 
 

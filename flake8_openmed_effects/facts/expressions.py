@@ -20,6 +20,7 @@ from .nodes import (
     Node,
     Operation,
     Param,
+    Slice,
     Spread,
     Test,
     Text,
@@ -104,7 +105,7 @@ class Expressions(Mutations):
         base = self.value(expression.value)
         node = Item(base, self.annotation(expression.slice), expression)
         if isinstance(expression.slice, ast.Slice):
-            return Unknown([base])
+            return Slice([base])
         self.graph.accesses.append((node, self.scope))
         return node
 

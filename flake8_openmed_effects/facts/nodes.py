@@ -38,6 +38,10 @@ class Unknown(Node):
         self.name = name
 
 
+class Slice(Unknown):
+    """A part of its one input, and of the same type."""
+
+
 class Imported(Node):
     def __init__(self, path: str) -> None:
         self.path = path

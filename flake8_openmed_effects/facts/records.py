@@ -24,7 +24,7 @@ ANY_NAME = "*"
 LAZY_HOOK = "__getattr__"
 # After a lead: calls through it may ask for a module by key.
 REQUESTS = "(key)"
-# Before a lead: another file uses the private member of this name.
+# Before a lead: another file uses the member of this name, or gives it a value.
 PRIED = "."
 MODULE_OWNER = "_module"
 
@@ -124,7 +124,7 @@ class Use(Record, frozen=True):
     unscoped_tables: tuple[str, ...] = ()
     # As `Class.field`: the fields of `self` that the proofs rest on.
     assumes: tuple[str, ...] = ()
-    # Likewise the field that it is called on, if it is named like a writer.
+    # Likewise the field that it is called on, where a subclass may have a say.
     receiver: str = ""
     declines_commit: bool = False
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from ..catalog.patterns import last_name
 from .arguments import given
-from .linker import extend_all
 from .nodes import Call, Item, Spread
+from .paths import extend_all
 from .records import UNKNOWN, Paths
 from .scopes import Scope
 

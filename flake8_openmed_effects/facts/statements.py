@@ -7,20 +7,16 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from .assignments import Assignments
 from .expressions import parameters
+from .matching import Matching
 from .names import ModuleGraph
 from .nodes import (
-    Attr,
     Call,
     Choice,
-    Const,
     Defined,
     Imported,
     Item,
-    Node,
     Param,
-    Typed,
     Unknown,
     leaves,
 )
@@ -69,7 +65,7 @@ def _is_type_checking(statement: ast.If) -> bool:
     return spelled_name(statement.test) == "TYPE_CHECKING"
 
 
-class Statements(Assignments):
+class Statements(Matching):
     def __init__(self, graph: ModuleGraph, scope: Scope) -> None:
         super().__init__(graph, scope)
         self._type_only = False
@@ -283,7 +279,7 @@ class Statements(Assignments):
         exits = []
         for case in statement.cases:
             self.state = start.fork()
-            self._pattern(case.pattern, subject, statement.subject)
+            self.pattern(case.pattern, subject, statement.subject)
             if case.guard is not None:
                 self.value(case.guard)
             self.block(case.body)
@@ -293,44 +289,6 @@ class Statements(Assignments):
                 self.state = merge(exits)
             case _:
                 self.state = merge([*exits, start])
-
-    def _pattern(
-        self, pattern: ast.pattern, subject: Node, spelled: ast.expr | None = None
-    ) -> Node:
-        """Bind the pattern's names, and give the subject as it is known if it fits."""
-        match pattern:
-            case ast.MatchAs(pattern=inner, name=name):
-                known = self._pattern(inner, subject, spelled) if inner else subject
-                if name:
-                    self.bind(name, known)
-                return known
-            case ast.MatchClass():
-                return self._class_pattern(pattern, subject, spelled)
-        part = Unknown([subject])
-        match pattern:
-            case ast.MatchStar(name=str(name)) | ast.MatchMapping(rest=str(name)):
-                self.bind(name, part)
-        for child in ast.iter_child_nodes(pattern):
-            if isinstance(child, ast.pattern):
-                self._pattern(child, part)
-            elif isinstance(child, ast.expr):
-                self.annotation(child)
-        return subject
-
-    def _class_pattern(
-        self, pattern: ast.MatchClass, subject: Node, spelled: ast.expr | None
-    ) -> Node:
-        kind = self.annotation(pattern.cls)
-        if spelled is not None:
-            self.know_class(spelled, subject, kind)
-        known = Typed(subject, kind)
-        for positional in pattern.patterns:
-            self._pattern(positional, Unknown([subject]))
-        for name, part in zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True):
-            at = ast.copy_location(ast.Attribute(pattern.cls, name), part)
-            # Wrapped, a field that is named like a writer counts only if it is called.
-            self._pattern(part, Typed(Attr(known, name, at), Const(None)))
-        return known
 
     def _type_alias(self, statement: Any) -> None:
         """Python 3.12's `type Name = ...`."""

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from ..catalog.patterns import last_name
 from .arguments import given
 from .lazy_tables import as_key_of, rows, share_a_key
-from .linker import extend, extend_all, telling_items, thinned
 from .nodes import (
     Attr,
     Call,
@@ -23,6 +22,7 @@ from .nodes import (
     Node,
     Operation,
     Param,
+    Slice,
     Spread,
     Text,
     Typed,
@@ -30,6 +30,7 @@ from .nodes import (
     bare,
     leaves,
 )
+from .paths import extend, extend_all, telling_items, thinned
 from .records import (
     DYNAMIC,
     LAMBDA,
@@ -160,9 +161,7 @@ class Typer:
         return (LAMBDA, *(p for p in held if is_computed(p) or not p.startswith(vague)))
 
     def _typed(self, node: Typed) -> Paths:
-        return self._module.annotations.declared(
-            node.annotation, self.paths(node.value)
-        )
+        return self._module.annotations.assigned(node)
 
     def _operation(self, node: Operation) -> Paths:
         if isinstance(node.op, ast.BitOr):  # Merged tables, and LangChain's pipes.
@@ -175,6 +174,10 @@ class Typer:
             longer = extend(paths[0], step)
             return (longer,) if longer else ()
         return tuple(extend_all(thinned(paths), step))
+
+    def _slice(self, node: Slice) -> Paths:
+        whole = self.paths(node.inputs[0])
+        return (UNKNOWN, *(p for p in whole if not p.startswith("builtins.")))
 
     def _sum(self, node: Text) -> Paths:
         parts = [self.paths(part) for part in node.parts]
@@ -322,6 +325,7 @@ _COMPUTE: dict[type, Callable[[Typer, Any], Paths]] = {
     Lambda: Typer._lambda,
     Operation: Typer._operation,
     Param: Typer._parameter,
+    Slice: Typer._slice,
     Text: Typer._sum,
     Typed: Typer._typed,
 }

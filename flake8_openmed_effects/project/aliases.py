@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
-from ..facts.linker import COLLECTION_READS, SPECIAL_METHODS
+from ..facts.linker import SPECIAL_METHODS
+from ..facts.paths import COLLECTION_READS
 from ..facts.records import DYNAMIC, Symbol
 
 # After a name: what is got from it by a call or from among its items.

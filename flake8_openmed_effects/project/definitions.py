@@ -7,7 +7,7 @@ from msgspec import msgpack
 
 from .. import catalog
 from ..catalog.patterns import root_name
-from ..facts.records import LAZY_HOOK, SHARED, Details, Facts, Symbol, homes_of
+from ..facts.records import LAZY_HOOK, SHARED, Details, Facts, Import, Symbol, homes_of
 from .layout import Layout, SourceFile
 
 _DECODER = msgpack.Decoder(Details)
@@ -36,7 +36,7 @@ class Definitions:
         return path in self.layout.children or path == SHARED
 
     def is_shadowed(self, module: str) -> bool:
-        """Whether its package says `from .name import name`, which hides the module."""
+        """Whether its package takes `name` from the module `name`, which hides that."""
         return module in self._shadowed
 
     @cached_property
@@ -46,8 +46,12 @@ class Definitions:
             each.module
             for path, facts in self.facts.items()
             for each in (facts.imports if files[path].is_package else ())
-            if each.module.removeprefix(f"{files[path].module}.") in each.names
+            if self._takes(each, each.module.removeprefix(f"{files[path].module}."))
         }
+
+    def _takes(self, each: Import, name: str) -> bool:
+        is_star = each.names == ("*",)
+        return bool(self.symbol(each.module, name)) if is_star else name in each.names
 
     def symbol(self, module: str, name: str) -> Symbol | None:
         file = self._file(module)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..catalog.patterns import last_name, root_name
-from ..facts.linker import split
+from ..facts.paths import split
 from ..facts.records import (
     ANY_NAME,
     LAZY_HOOK,

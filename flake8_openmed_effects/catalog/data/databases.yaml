@@ -45,9 +45,9 @@ writers:
          aupdate_or_create, aget_or_create, asave, hset, hmset, hsetnx, hincrby, setex,
          setnx, mset, lpush, rpush, sadd, zadd, xadd]
 
-  - receiver: "{psycopg2,psycopg}.**"
+  - receiver: "{psycopg2,psycopg,psycopg_pool}.**"
     calls: {sql.insert: [copy_from, write_row], db.write: [lobject]}
-  - receiver: psycopg.**{cursor,Cursor}()
+  - receiver: "{psycopg,psycopg_pool}.**{cursor,Cursor}()"
     proof: {by: sql, at: *statement}
     calls: {sql.unknown: [copy, stream]}
   - receiver: asyncpg.**
@@ -71,7 +71,8 @@ writers:
       sql.ddl: [create, to_table, create_view, to_view]
 
   - receiver: &session "{sqlalchemy,sqlmodel,flask_sqlalchemy}.**{Session(),sessionmaker()(),
-      sessionmaker[](),sessionmaker().begin(),scoped_session(),scoped_session()(),.session}"
+      sessionmaker[](),sessionmaker().begin(),scoped_session(),scoped_session()(),
+      object_session(),.session}"
     calls: {db.insert: [add], db.delete: [delete, delete_all], db.write: [merge, merge_all, flush]}
   - receiver: *session
     proof: {by: sql, at: *statement}
@@ -148,10 +149,10 @@ writers:
     calls: {db.write: [index, create, update, bulk, reindex, streaming_bulk], db.delete: [delete]}
   - receiver: "{google.cloud.firestore*,firebase_admin}**{document,collection,batch,transaction,reference,child}()"
     calls: {db.write: [set, create, update, add, push], db.delete: [delete]}
-  - receiver: "{pymongo,motor}.**"
+  - receiver: "{pymongo,motor,flask_pymongo}.**"
     calls: {db.write: [command, rename], sql.ddl: [drop]}
-  - receiver: "{redis,valkey,aioredis}.**{Redis,RedisCluster,Valkey,Pipeline,from_url,pipeline,
-      master_for,json}()"
+  - receiver: "{redis,valkey,aioredis,django_redis,flask_redis}.**{Redis,FlaskRedis,RedisCluster,
+      Valkey,Pipeline,from_url,pipeline,master_for,json,get_redis_connection}()"
     calls:
       db.delete:
         [delete, unlink, getdel, lpop, rpop, blpop, brpop, lrem, ltrim, spop, srem, zrem,

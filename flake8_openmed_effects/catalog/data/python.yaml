@@ -86,8 +86,11 @@ paths:
   dependency: ["fastapi**.{Depends,Security}"]
   # The same, anywhere.
   getter: [builtins.property, functools.cached_property, werkzeug.local.LocalProxy]
-  # Calls that give a changed copy of their first argument.
-  same_type: ["{dataclasses,copy}.replace", "{attr,attrs}.evolve"]
+  # Calls whose result is used as their first argument is, with other values in it.
+  same_type:
+    - "{dataclasses,copy}.replace"
+    - "{attr,attrs}.evolve"
+    - dependency_injector.providers.{Factory,Singleton,ThreadSafeSingleton}
   gives_item: [builtins.next, builtins.anext, "{random,secrets}.choice"]
   gives_module: ["**.import_module", builtins.__import__]
   gives_bases: [builtins.super]
