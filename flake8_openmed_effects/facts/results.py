@@ -97,7 +97,10 @@ def _instance(module: Module, callee: str, call: Call) -> Paths | None:
     """A container of services is asked for one by its class."""
     if len(call.args) != 1 or call.keywords or not module.is_class(call.args[0]):
         return None
-    return (f"{callee}()", *module.annotations.instances(call.args[0]))
+    callees = module.typer.paths(call.func)
+    if any("<>." in each for each in callees):  # A table whose keys are classes.
+        return None
+    return (*extend_all(callees, "()"), *module.annotations.instances(call.args[0]))
 
 
 _BY_ROLE: dict[str, Callable[[Module, str, Call], Paths | None]] = {
