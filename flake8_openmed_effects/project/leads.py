@@ -1,8 +1,6 @@
 """Which of a module's imports it must follow closely, given what other modules hold."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..catalog import Catalog
 from ..catalog.patterns import last_name
@@ -11,9 +9,6 @@ from ..facts.linker import Linker
 from ..facts.records import LAZY_HOOK, PRIED, REQUESTS, Facts, Import
 from .definitions import Definitions
 from .layout import Layout
-
-if TYPE_CHECKING:
-    from .reader import Entry
 
 
 def likely_leads(
@@ -80,14 +75,10 @@ class Leads:
             if facts.stars or LAZY_HOOK in facts.notable:
                 self._relays.add(self._layout.files[path].module)
 
-    def missing(self, entry: "Entry[Facts]") -> set[str]:
+    def missing(self, facts: Facts, followed: tuple[str, ...]) -> set[str]:
         """The leads that a file needs and was read without."""
-        facts, followed = entry.found, entry.leads
         needed = bound_modules(facts.imports, self._layout.children)
-        if not entry.is_whole:
-            supplied = self._supplied.get(entry.module, ())
-            members = (facts.private & self._pried).union(supplied)
-            needed.update(PRIED + name for name in members)
+        needed.update(PRIED + name for name in facts.private & self._pried)
         for each in facts.imports:
             for name in self._taken(each):
                 path = f"{each.module}.{name}"
@@ -106,9 +97,8 @@ class Leads:
                 )
         return needed.difference(followed)
 
-    @cached_property
-    def _supplied(self) -> dict[str, set[str]]:
-        """By module: the notable fields that its classes have only in their heirs."""
+    def from_heirs(self) -> dict[str, set[str]]:
+        """By module: leads for notable fields that its classes have only in heirs."""
         supplied: dict[str, set[str]] = {}
         for path, facts in self._definitions.facts.items():
             for name in facts.subclasses:
@@ -117,7 +107,7 @@ class Leads:
                 for each, own in list(fields.items())[1:]:
                     home = each.rpartition(":" if ":" in each else ".")[0]
                     supplied.setdefault(home, set()).update(
-                        name
+                        PRIED + name
                         for other, theirs in fields.items()
                         if not other.startswith(f"{home}:")
                         for name in theirs - own

@@ -231,10 +231,15 @@ class Store:
             return []
         facts = {path: entry.found for path, entry in self._entries.items()}
         leads = Leads(Definitions(self._layout, facts))
+        # These change only with what a file offers, and then all files are asked.
+        is_due = files is self._files and not self._is_whole
+        from_heirs = leads.from_heirs() if is_due else {}
         jobs = []
         for file in files:
             entry = self._entries[file.path]
-            if missing := leads.missing(entry):
+            missing = leads.missing(entry.found, entry.leads)
+            missing |= from_heirs.get(file.module, set()).difference(entry.leads)
+            if missing:
                 needed = tuple(sorted(missing.union(entry.leads)))
                 jobs.append(Reading(file, entry.is_whole, needed))
         return jobs
@@ -297,4 +302,5 @@ def _offers(facts: Facts) -> dict[str, object]:
         "<loaders>": {load.function for load in facts.loads if load.forwards},
         "<stars>": facts.stars,
         "<pried>": facts.pried,
+        "<heirs>": list(facts.subclasses),
     }

@@ -1,6 +1,7 @@
 """Each line of the samples ends with the kinds of effect that it has, if any."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -31,8 +32,8 @@ def expected(source):
     )
 
 
-def sites(root):
-    with Project.at(root, Options(use_cache=False)) as project:
+def sites(root, use_cache=False):
+    with Project.at(root, Options(use_cache=use_cache)) as project:
         assert not any(facts.failure for facts in project.facts.values())
         found = project.inventory().candidates
         by_module = Project(project.store).inventory(project.layout.modules)
@@ -356,6 +357,18 @@ def test_across_files(sample, reading, name):
     sample.write({"app/__init__.py": ""} | files)
     want = [(path, *site) for path in sorted(files) for site in expected(files[path])]
     assert sites(sample.root) == want
+
+
+@pytest.mark.parametrize("name", ACROSS_FILES)
+def test_each_file_may_be_the_last_one_written(sample, cache_folder, reading, name):
+    files = {f"app/{stem}.py": text for stem, text in ACROSS_FILES[name].items()}
+    want = [(path, *site) for path in sorted(files) for site in expected(files[path])]
+    for last in files:
+        sample.write({"app/__init__.py": ""} | files | {last: ""})
+        shutil.rmtree(cache_folder, ignore_errors=True)
+        sites(sample.root, use_cache=True)
+        sample.write(files)
+        assert sites(sample.root, use_cache=True) == want, last
 
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is newer")
