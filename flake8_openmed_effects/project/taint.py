@@ -115,9 +115,18 @@ class Taint:
         return list(self._arrivals.values())
 
     def _add(self, fact: Fact, trail: Trail) -> None:
-        if fact not in self.facts and fact.place.position != CONSTANT:
+        is_new = fact not in self.facts and not self._is_covered(fact)
+        if is_new and fact.place.position != CONSTANT:
             self.facts.add(fact)
             self._queue.append((fact, trail))
+
+    def _is_covered(self, fact: Fact) -> bool:
+        """Where a whole value is the caller's, a part of it goes nowhere new."""
+        place, label, context = fact
+        return label.kind in FROM_CALLER and (
+            (place, Label(label.kind), context) in self.facts
+            or (place, Label(label.kind, (), label.is_past_host), context) in self.facts
+        )
 
     def _host_check(self, fact: Fact, takers: list[tuple[Place, int]]) -> int:
         """The first line on which a helper checks this value's host; 0 for none."""
