@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .nodes import Attr, Cell, Choice, Imported, Node
+from .nodes import Attr, Choice, Imported, Node
 from .records import SHARED, Symbol
 from .scopes import spelled_name
 
@@ -20,8 +20,7 @@ def is_shared_state(module: Module, node: Node) -> bool:
         if node.name == "state":
             return spelled_name(node.at.value).endswith(module.catalog.state_holders)
         return node.name == "g" and module.typer.is_a(node, *namespaces)
-    if type(node) is Cell and len(node.options) == 1:
-        node = node.options[0]
+    node = module.sole(node)
     return type(node) is Imported and node.path in namespaces
 
 
