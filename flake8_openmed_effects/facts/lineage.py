@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 
 def lineage(start: str, bases_of: Callable[[str], Sequence[str]]) -> list[str]:
@@ -15,7 +16,8 @@ def _lineage(
         known[path] = []  # What a cycle gets.
         bases = [base for base in bases_of(path) if known.get(base) != []]
         lines = [_lineage(base, bases_of, known) for base in bases]
-        known[path] = [path, *(lines[0] if len(lines) == 1 else _merged(*lines, bases))]
+        inherited = _merged(*lines, bases) if len(lines) > 1 else chain(*lines)
+        known[path] = [path, *inherited]
     return known[path]
 
 

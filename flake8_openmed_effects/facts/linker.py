@@ -88,8 +88,6 @@ class Linker:
 
     def ancestors(self, class_path: str) -> list[str]:
         """A class and all its bases, those of libraries included, in Python's order."""
-        if not self._bases(class_path):
-            return [class_path]
         return lineage(class_path, self._bases)
 
     def _bases(self, class_path: str) -> tuple[str, ...]:

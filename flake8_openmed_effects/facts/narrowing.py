@@ -50,12 +50,15 @@ class Narrowing(Names):
                 self._narrow(test, "among")
             elif isinstance(test.op, ast.Eq if outcome else ast.NotEq):
                 self._narrow(test, "equal")
-        elif isinstance(test, Call) and outcome and len(test.args) == 1:
-            match test.func:
-                case Attr(name="startswith", at=ast.Attribute(value=spelled)) as method:
-                    self._mark(spelled, method.base, "prefix", test.args[0])
         elif isinstance(test, Call) and outcome:
             match test:
+                case Call(
+                    func=Attr(
+                        name="startswith", base=text, at=ast.Attribute(value=spelled)
+                    ),
+                    args=[prefix],
+                ):
+                    self._mark(spelled, text, "prefix", prefix)
                 case Call(
                     func=Imported(path="builtins.isinstance"),
                     args=[value, kinds],

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Raw, Struct
 
+from ..catalog.patterns import last_name
+
 # An access path says how a value was obtained: `httpx.Client().post`, or
 # `pkg.mod:Class.method` for a definition. `[]` takes an item, `<>` is a collection
 # of what precedes it or a lambda that gives it, and these stand for an unknown start.
@@ -41,7 +43,7 @@ def is_dotted_name(text: str) -> bool:
 
 
 def is_class_name(path: str) -> bool:
-    name = path.rpartition(".")[2]
+    name = last_name(path)
     return name[:1].isupper() and not name.isupper()
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..catalog.patterns import last_name
 from .arguments import given
-from .nodes import Call, Item, Spread
+from .nodes import Call, Item, Node, Spread
 from .paths import extend_all
 from .records import UNKNOWN, Paths
 from .scopes import Scope
@@ -22,6 +22,10 @@ def result_of(module: Module, callee: str, call: Call) -> Paths | None:
     """None if the path of the call says all that is known."""
     role = module.catalog.results.match(callee)
     return _BY_ROLE[role](module, callee, call) if role else None
+
+
+def _made_by(module: Module, function: Node | None) -> list[str]:
+    return extend_all(module.typer.paths(function), "()") if function else []
 
 
 def _imported(module: Module, callee: str, call: Call) -> Paths | None:
@@ -69,14 +73,14 @@ def _dict(module: Module, callee: str, call: Call) -> Paths:
 
 def _dependency(module: Module, callee: str, call: Call) -> Paths:
     provider = given(call, (0, "dependency", "fget", "func", "local"))
-    made = extend_all(module.typer.paths(provider), "()") if provider else []
+    made = _made_by(module, provider)
     return (f"{callee}()", *made, *extend_all(made, "[]"))
 
 
 def _field(module: Module, callee: str, call: Call) -> Paths:
     """Whoever makes the instance may give the field another value."""
     factory, default = given(call, _FACTORY), given(call, ("default",))
-    made = extend_all(module.typer.paths(factory), "()") if factory else []
+    made = _made_by(module, factory)
     return (UNKNOWN, *made, *(module.typer.paths(default) if default else ()))
 
 
@@ -84,7 +88,7 @@ def _manager(module: Module, callee: str, call: Call) -> Paths | None:
     """A function whose call, in a `with`, gives what the argument yields."""
     if not call.args:
         return None
-    yielded = extend_all(extend_all(module.typer.paths(call.args[0]), "()"), "[]")
+    yielded = extend_all(_made_by(module, call.args[0]), "[]")
     return (f"{callee}()", *(f"{path}<>" for path in yielded))
 
 
